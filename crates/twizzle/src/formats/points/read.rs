@@ -1,0 +1,318 @@
+use super::columns::{self, Column};
+use super::fields::{Field, Separator, starts_comment};
+use crate::formats::Loaded;
+use crate::formats::error::{Place, Result};
+use crate::formats::origin::Positions;
+use crate::formats::text::{Cursor, decode, quoted};
+use crate::parallel::pipeline;
+use crate::{Mesh, Model, Up};
+
+/// The most columns in a list.
+const COLUMN_LIMIT: usize = 1000;
+
+/// Reads a point list, whatever its separators, line ends and byte-order mark.
+///
+/// Title lines, a line of column names, count lines and comments may come with the points.
+/// A count is only ever checked against the points, so it cannot cause an allocation.
+pub fn read(bytes: &[u8]) -> Result<Loaded> {
+    let text = decode(bytes);
+    let mut cursor = Cursor::new(text.as_bytes());
+    let preamble = Preamble::read(&mut cursor);
+    let mut table = Table { counts: preamble.count.into_iter().collect(), ..Table::default() };
+    let mut notices = Vec::new();
+    let mut columns = Vec::new();
+    if !cursor.is_done() {
+        let layout = Layout::new(cursor, preamble.headings)?;
+        pipeline(
+            cursor.chunks(|_| true),
+            |chunk| layout.read(chunk),
+            |rows| rows.map(|rows| table.append(rows)),
+        )?;
+        columns = layout.columns(std::mem::take(&mut table.further), &mut notices);
+        table.check_decimal_marks()?;
+        if layout.headings.is_none()
+            && layout.width > 3
+            && table.positions.len() >= 5
+            && table.first_column_jumps == 0
+        {
+            return Err(cursor.error(
+                "the first column counts the rows, so it may not be x; name the columns on a first line such as \"id x y z\"",
+            ));
+        }
+    } else if table.counts.is_empty() && preamble.headings.is_none() {
+        return Err(Place::File.error("no points found: expected lines of at least three numbers"));
+    }
+    table.check_counts(cursor)?;
+
+    let (origin, positions) = table.positions.finish();
+    let mesh = columns::attach(Mesh::cloud(positions)?, columns, &mut notices)?;
+    // The lesson's shapes stand along Y; surveys and scans along Z.
+    let up = if preamble.lesson { Up::Y } else { Up::Z };
+    Ok(Loaded { model: Model { origin, up, ..mesh.into() }, notices })
+}
+
+/// A line that says how many points follow it.
+struct Count<'a> {
+    line: Cursor<'a>,
+    declared: u128,
+    rows_before: usize,
+}
+
+/// What comes before the first point.
+#[derive(Default)]
+struct Preamble<'a> {
+    count: Option<Count<'a>>,
+    headings: Option<(Cursor<'a>, Vec<String>)>,
+    /// The count is a `Vertices: N` line, after which there are no more titles.
+    lesson: bool,
+}
+
+impl<'a> Preamble<'a> {
+    /// Leaves `cursor` on the first line that looks like a point, even a faulty one.
+    fn read(cursor: &mut Cursor<'a>) -> Self {
+        let mut preamble = Self::default();
+        let mut fields = Vec::new();
+        while !cursor.is_done() {
+            let line = *cursor;
+            let mut content = line;
+            content.skip_blanks();
+            let commented = starts_comment(&content);
+            content.take_while(|byte| matches!(byte, b'#' | b'/' | b'%'));
+            Separator::of(content).split(&mut { content }, &mut fields);
+            let numbers = fields.iter().filter(|field| field.number.is_some()).count();
+
+            if let Some(headings) = headings(content).filter(|_| numbers == 0) {
+                preamble.headings = Some((line, headings));
+            } else if commented || fields.is_empty() {
+                // Nothing to learn.
+            } else if let Some((declared, lesson)) = count(&fields) {
+                (preamble.count, preamble.lesson) =
+                    (Some(Count { line, declared, rows_before: 0 }), lesson);
+            } else if preamble.lesson
+                || numbers >= 3.min(fields.len())
+                || (numbers == 2 && fields.len() == 3)
+                || is_labelled_count(&fields)
+            {
+                break;
+            }
+            cursor.line();
+        }
+        preamble
+    }
+}
+
+/// The line's column names, if they include x, y and z.
+fn headings(line: Cursor<'_>) -> Option<Vec<String>> {
+    let mut fields = Vec::new();
+    [Separator::Byte(b';'), Separator::Byte(b'\t'), Separator::Byte(b','), Separator::Blanks]
+        .into_iter()
+        .find_map(|separator| {
+            separator.split(&mut { line }, &mut fields);
+            // In "X [m] Y [m] Z [m]" the units are no columns.
+            fields.retain(|field| {
+                separator != Separator::Blanks || !matches!(field.text, [b'(' | b'[', ..])
+            });
+            let names: Vec<String> = fields
+                .iter()
+                .take(COLUMN_LIMIT)
+                .map(|field| String::from_utf8_lossy(field.text).into_owned())
+                .collect();
+            columns::position_columns(&names).map(|_| names)
+        })
+}
+
+const COUNT_LABEL: &[u8] = b"vertices";
+
+fn is_labelled_count(fields: &[Field<'_>]) -> bool {
+    let label = fields.first().and_then(|field| field.text.get(..COUNT_LABEL.len()));
+    let colon = || fields.iter().take(2).any(|field| field.text.contains(&b':'));
+    label.is_some_and(|label| label.eq_ignore_ascii_case(COUNT_LABEL)) && colon()
+}
+
+/// The number on a line such as `486` or `Vertices: 486`, and whether it had that label.
+fn count(fields: &[Field<'_>]) -> Option<(u128, bool)> {
+    let line =
+        fields.iter().flat_map(|field| field.text).map(u8::to_ascii_lowercase).collect::<Vec<u8>>();
+    let labelled = line
+        .strip_prefix(COUNT_LABEL)
+        .map(|rest| rest.strip_prefix(b":").or(rest.strip_prefix(b"=")).unwrap_or(rest));
+    let digits = labelled.or((fields.len() == 1).then_some(&line))?;
+    let digits = str::from_utf8(digits).ok()?.trim_matches([' ', '\t', ':', ',', ';']);
+    let whole = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
+    let one_number = fields.iter().filter(|field| field.number.is_some()).count() <= 1;
+    (whole && one_number).then(|| (digits.parse().unwrap_or(u128::MAX), labelled.is_some()))
+}
+
+/// How the rows are laid out, learnt from the first one.
+struct Layout {
+    separator: Separator,
+    headings: Option<Vec<String>>,
+    width: usize,
+    position: [usize; 3],
+    /// The columns besides x, y and z.
+    further: Vec<usize>,
+}
+
+impl Layout {
+    fn new(first_row: Cursor<'_>, headings: Option<(Cursor<'_>, Vec<String>)>) -> Result<Self> {
+        let separator = Separator::of(first_row);
+        let mut fields = Vec::new();
+        let with_empty = separator.split(&mut { first_row }, &mut fields);
+        if is_labelled_count(&fields) {
+            return Err(first_row.error(format!(
+                "{} does not give a whole number of vertices",
+                quoted({ first_row }.line())
+            )));
+        }
+        let mut width = fields.len().max(3);
+        let mut headings = headings;
+        if let Some((line, names)) = &headings {
+            if (width..=with_empty.max(3)).contains(&names.len()) {
+                width = names.len();
+            } else if { *line }.word().first().is_some_and(|byte| b"#/%".contains(byte)) {
+                // Only a comment that mentions x, y and z.
+                headings = None;
+            } else {
+                let (named, heading_line) = (names.len(), line.line_number());
+                return Err(first_row.error(format!(
+                    "{} values, but line {heading_line} names {named} columns",
+                    fields.len()
+                )));
+            }
+        }
+        if width > COLUMN_LIMIT {
+            return Err(first_row.error(format!(
+                "{width} columns, and the limit is {COLUMN_LIMIT}: is each point on its own line?"
+            )));
+        }
+        let headings = headings.map(|(_, names)| names);
+        let position = headings.as_deref().and_then(columns::position_columns).unwrap_or([0, 1, 2]);
+        let further = (0..width).filter(|index| !position.contains(index)).collect();
+        Ok(Self { separator, headings, width, position, further })
+    }
+
+    fn read<'a>(&self, mut cursor: Cursor<'a>) -> Result<Table<'a>> {
+        let mut table = Table { further: vec![Vec::new(); self.further.len()], ..Table::default() };
+        let (mut points, mut fields) = (Vec::<[f64; 3]>::new(), Vec::new());
+        while !cursor.is_done() {
+            let line = cursor;
+            let with_empty = self.separator.split(&mut cursor, &mut fields);
+            if fields.len() > self.width || with_empty < self.width || fields.is_empty() {
+                if let Some((declared, _)) = count(&fields) {
+                    table.counts.push(Count { line, declared, rows_before: points.len() });
+                } else if !fields.is_empty() {
+                    return Err(line.error(format!(
+                        "expected {} values, but found {}",
+                        self.width,
+                        fields.len()
+                    )));
+                }
+                continue;
+            }
+            let mut point = [0.0; 3];
+            for (value, &index) in point.iter_mut().zip(&self.position) {
+                let field =
+                    fields.get(index).unwrap_or(&Field { text: b"", number: None, comma: false });
+                *value = line.finite(field.number, || field.text)?;
+                if field.comma {
+                    table.comma.get_or_insert((line, *field));
+                } else if table.point.is_none() && field.text.contains(&b'.') {
+                    table.point = Some(line);
+                }
+            }
+            for (values, &index) in table.further.iter_mut().zip(&self.further) {
+                let field = fields.get(index);
+                // Without a heading, text among numbers is more likely a fault than a label.
+                if let (None, Some(field @ Field { number: None, .. })) = (&self.headings, field)
+                    && values.last().is_some_and(|last| !last.is_nan())
+                    && !field.text.is_empty()
+                {
+                    line.finite(None, || field.text)?;
+                }
+                values.push(field.and_then(|field| field.number).unwrap_or(f64::NAN));
+            }
+            table.first_column_jumps +=
+                usize::from(points.last().is_some_and(|last| point[0] != last[0] + 1.0));
+            points.push(point);
+        }
+        table.positions = Positions::new(&points);
+        Ok(table)
+    }
+
+    fn columns(&self, further: Vec<Vec<f64>>, notices: &mut Vec<String>) -> Vec<Column> {
+        let column = |(values, &index): (Vec<f64>, &usize)| {
+            let heading = self.headings.as_ref().map(|headings| headings[index].clone());
+            let has_numbers = values.iter().any(|value| !value.is_nan());
+            if !has_numbers {
+                notices.push(format!("left out column {}, which holds no numbers", index + 1));
+            }
+            has_numbers.then_some(Column { index, heading, values })
+        };
+        further.into_iter().zip(&self.further).filter_map(column).collect()
+    }
+}
+
+/// Some or all of the rows.
+#[derive(Default)]
+struct Table<'a> {
+    positions: Positions,
+    further: Vec<Vec<f64>>,
+    counts: Vec<Count<'a>>,
+    /// The first coordinate with a decimal comma, and the first line with a decimal point.
+    comma: Option<(Cursor<'a>, Field<'a>)>,
+    point: Option<Cursor<'a>>,
+    /// How often the first column fails to go up by one.
+    first_column_jumps: usize,
+}
+
+impl<'a> Table<'a> {
+    fn append(&mut self, rows: Self) {
+        let before = self.positions.len();
+        self.counts.extend(
+            rows.counts
+                .into_iter()
+                .map(|count| Count { rows_before: before + count.rows_before, ..count }),
+        );
+        self.positions.append(&rows.positions);
+        self.further.resize(rows.further.len(), Vec::new());
+        for (all, values) in self.further.iter_mut().zip(rows.further) {
+            all.extend(values);
+        }
+        (self.comma, self.point) = (self.comma.or(rows.comma), self.point.or(rows.point));
+        self.first_column_jumps += rows.first_column_jumps;
+    }
+
+    fn check_decimal_marks(&self) -> Result<()> {
+        let (Some((line, field)), Some(point)) = (self.comma, self.point) else { return Ok(()) };
+        Err(line.error(format!(
+            "the comma in {} is ambiguous, since line {} uses a decimal point; use one decimal mark and no thousands separator",
+            quoted(field.text),
+            point.line_number()
+        )))
+    }
+
+    /// A PTS file has a count before each of its scans.
+    fn check_counts(&self, text: Cursor<'_>) -> Result<()> {
+        if let Some(count) = self.counts.first().filter(|count| count.rows_before > 0) {
+            return Err(count.line.error("expected a point, but found only one value"));
+        }
+        for (index, count) in self.counts.iter().enumerate() {
+            let next = self.counts.get(index + 1);
+            let found =
+                next.map_or(self.positions.len(), |next| next.rows_before) - count.rows_before;
+            let declared = count.declared;
+            if (found as u128) < declared {
+                let line = count.line.line_number();
+                let end = next.map_or(text.last_line(), |next| next.line);
+                return Err(end.error(format!(
+                    "the points end after {found} of the {declared} that line {line} declares"
+                )));
+            } else if found as u128 > declared {
+                return Err(count
+                    .line
+                    .error(format!("declares {declared} points, but {found} follow")));
+            }
+        }
+        Ok(())
+    }
+}

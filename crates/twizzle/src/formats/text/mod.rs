@@ -1,0 +1,22 @@
+//! What the text formats share.
+
+mod cursor;
+mod print;
+
+use std::borrow::Cow;
+
+pub(super) use cursor::{Cursor, Word};
+pub(super) use print::{PositionPrinter, Print, write_rows};
+
+/// UTF-8, or whatever a byte-order mark says.
+pub(super) fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    encoding_rs::UTF_8.decode(bytes).0
+}
+
+/// A file's text for a message: quoted, short, and safe to print on a terminal.
+pub(super) fn quoted(text: impl AsRef<[u8]>) -> String {
+    let text = String::from_utf8_lossy(text.as_ref());
+    let start: String = text.chars().take(60).collect();
+    let more = if start.len() < text.len() { "..." } else { "" };
+    format!("{start:?}{more}")
+}

@@ -1,0 +1,82 @@
+//! Writing numbers as text.
+
+use std::io::{self, Write};
+use std::ops::Range;
+
+use crate::Model;
+use crate::parallel::pipeline;
+
+/// Rows that one thread prints at a time.
+const CHUNK: usize = 1 << 13;
+
+/// Writes what `print(row, buffer)` makes for each row, in order.
+pub(in crate::formats) fn write_rows(
+    out: &mut dyn Write,
+    rows: usize,
+    print: impl Fn(usize, &mut Vec<u8>) + Sync,
+) -> io::Result<()> {
+    let chunks = (0..rows).step_by(CHUNK).map(|start| start..rows.min(start + CHUNK));
+    let print_chunk = |rows: Range<usize>| {
+        let mut buffer = Vec::with_capacity(48 * rows.len());
+        rows.for_each(|row| print(row, &mut buffer));
+        buffer
+    };
+    pipeline(chunks, print_chunk, |buffer| out.write_all(&buffer))
+}
+
+/// Appends numbers, each as the shortest text that reads back the same and then a separator.
+pub(in crate::formats) trait Print {
+    fn float(&mut self, value: impl zmij::Float, separator: u8);
+    /// Turns the last separator into a line end.
+    fn end_line(&mut self);
+}
+
+impl Print for Vec<u8> {
+    #[inline]
+    fn float(&mut self, value: impl zmij::Float, separator: u8) {
+        let mut buffer = zmij::Buffer::new();
+        let text = buffer.format(value).as_bytes();
+        self.extend_from_slice(text.strip_suffix(b".0").unwrap_or(text));
+        self.push(separator);
+    }
+
+    #[inline]
+    fn end_line(&mut self) {
+        self.pop();
+        self.push(b'\n');
+    }
+}
+
+/// Prints a model's positions in the file's own coordinates.
+#[derive(Clone, Copy)]
+pub(in crate::formats) struct PositionPrinter {
+    origin: [f64; 3],
+}
+
+impl PositionPrinter {
+    pub fn new(model: &Model) -> Self {
+        Self { origin: model.origin }
+    }
+
+    #[inline]
+    pub fn print(&self, position: [f32; 3], separator: u8, buffer: &mut Vec<u8>) {
+        for (value, origin) in position.into_iter().zip(self.origin) {
+            if origin == 0.0 {
+                buffer.float(value, separator);
+            } else {
+                buffer.float(shortest_sum(origin, value), separator);
+            }
+        }
+    }
+}
+
+/// `origin + offset` with no more decimals than it takes to get `offset` back, so that
+/// `4320978.61` is written as it was read.
+fn shortest_sum(origin: f64, offset: f32) -> f64 {
+    let sum = origin + f64::from(offset);
+    let scales = std::iter::successors(Some(1.0), |scale| Some(scale * 10.0)).take(12);
+    scales
+        .map(|scale| (sum * scale).round() / scale)
+        .find(|rounded| (rounded - origin) as f32 == offset)
+        .unwrap_or(sum)
+}

@@ -1,0 +1,35 @@
+//! Twist, bend and morph 3D geometry, with the same result on the CPU and in a shader.
+//!
+//! Twist a mesh:
+//!
+//! ```
+//! use twizzle::{Axis, Deform, Deformer, Model, shapes::Bar};
+//!
+//! let mut model = Model::from(Bar::new([1.0, 4.0, 1.0]).with_layers(64).mesh()?);
+//! let twist = Deformer::twist(180_f32.to_radians(), Axis::Y.with_range(-2.0..2.0)?)?;
+//! twist.deform(&mut model)?;
+//! # Ok::<(), twizzle::Error>(())
+//! ```
+//!
+//! Bulk data is `&[[f32; 3]]` in and your buffer out, so it can come from any maths library.
+//! Checks run at construction, and per-frame calls allocate nothing. Coordinates are
+//! right-handed and angles are radians.
+//!
+//! This crate touches no files, GL or clocks: `twizzle-io` opens paths and `twizzle-gl` draws.
+
+pub mod deform;
+mod error;
+pub mod formats;
+pub mod model;
+pub mod morph;
+mod parallel;
+pub mod real;
+pub mod shapes;
+pub mod view;
+
+pub use deform::{Axis, Deform, Deformer};
+pub use error::Error;
+pub use model::{Bounds, Image, Material, Mesh, Model, Part, Up};
+pub use morph::{Morph, Stepper};
+pub use nalgebra;
+pub use real::Language;

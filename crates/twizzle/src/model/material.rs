@@ -1,0 +1,72 @@
+use std::sync::Arc;
+
+use super::Image;
+
+/// What a surface looks like.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Material {
+    /// Its name in the file, or empty.
+    pub name: String,
+    /// sRGB and alpha, from 0 to 1. It tints the texture and any vertex colours. Default: white.
+    pub color: [f32; 4],
+    /// The base colour picture.
+    pub texture: Option<Texture>,
+    /// What alpha means. Default: nothing.
+    pub alpha: Alpha,
+}
+
+impl Default for Material {
+    fn default() -> Self {
+        Self { name: String::new(), color: [1.0; 4], texture: None, alpha: Alpha::Opaque }
+    }
+}
+
+/// What a material's alpha means.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Alpha {
+    /// Nothing.
+    Opaque,
+    /// The surface has holes where alpha is below this.
+    Mask(f32),
+    /// The surface is translucent.
+    Blend,
+}
+
+/// A picture, and how it is laid on a surface. Clones share the pixels.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Texture {
+    /// The picture.
+    pub image: Arc<Image>,
+    /// What lies past its edges, along u and v.
+    pub wrap: [Wrap; 2],
+    /// What lies between its pixels.
+    pub filter: Filter,
+}
+
+impl From<Image> for Texture {
+    fn from(image: Image) -> Self {
+        Self { image: Arc::new(image), wrap: [Wrap::Repeat; 2], filter: Filter::Mipmapped }
+    }
+}
+
+/// What lies past a texture's edge.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Wrap {
+    /// The picture again.
+    Repeat,
+    /// Its mirror image.
+    Mirror,
+    /// The edge's own colour.
+    Clamp,
+}
+
+/// What lies between a texture's pixels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Filter {
+    /// The nearest pixel.
+    Nearest,
+    /// A blend of the nearest four.
+    Linear,
+    /// Like `Linear`, and averaged where the picture is drawn small.
+    Mipmapped,
+}

@@ -1,0 +1,131 @@
+use nalgebra::Vector3;
+
+use super::{Attribute, Bounds};
+use crate::error::{Error, Result, require, require_all_finite, require_at_most, require_length};
+
+/// Vertices, and the triangles that join them. A mesh with no triangles is a point cloud.
+///
+/// Construction checks that every value is finite, every index is in range and every attribute
+/// has one item for each vertex.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Mesh {
+    // An absent attribute is an empty list.
+    pub(crate) positions: Vec<[f32; 3]>,
+    pub(crate) normals: Vec<[f32; 3]>,
+    pub(crate) uvs: Vec<[f32; 2]>,
+    pub(crate) colors: Vec<[f32; 4]>,
+    pub(crate) attributes: Vec<Attribute>,
+    pub(crate) triangles: Vec<[u32; 3]>,
+}
+
+impl Mesh {
+    /// The most vertices, and the most triangles, in one mesh or one file.
+    pub const LIMIT: usize = 1_000_000_000;
+
+    /// A surface. Triangles wind counter-clockwise, seen from the front.
+    pub fn new(positions: Vec<[f32; 3]>, triangles: Vec<[u32; 3]>) -> Result<Self> {
+        require_at_most("vertices", Self::LIMIT, positions.len())?;
+        require_at_most("triangles", Self::LIMIT, triangles.len())?;
+        require_all_finite("position", &positions)?;
+        require_indices(triangles.as_flattened(), positions.len())?;
+        Ok(Self { positions, triangles, ..Self::default() })
+    }
+
+    /// A point cloud.
+    pub fn cloud(positions: Vec<[f32; 3]>) -> Result<Self> {
+        Self::new(positions, Vec::new())
+    }
+
+    /// Sets a normal for each vertex.
+    pub fn with_normals(self, normals: Vec<[f32; 3]>) -> Result<Self> {
+        Ok(Self { normals: self.checked("normals", "normal", normals)?, ..self })
+    }
+
+    /// Sets texture coordinates for each vertex, with (0, 0) at the picture's top left.
+    pub fn with_uvs(self, uvs: Vec<[f32; 2]>) -> Result<Self> {
+        Ok(Self { uvs: self.checked("UVs", "UV", uvs)?, ..self })
+    }
+
+    /// Sets a colour for each vertex: sRGB and alpha, from 0 to 1.
+    pub fn with_colors(self, colors: Vec<[f32; 4]>) -> Result<Self> {
+        Ok(Self { colors: self.checked("colours", "colour", colors)?, ..self })
+    }
+
+    /// Adds further numbers for each vertex, in place of any with the same name.
+    pub fn with_attribute(mut self, attribute: Attribute) -> Result<Self> {
+        require(attribute.width > 0, "an attribute's width", "at least 1")?;
+        let expected = self.positions.len().saturating_mul(attribute.width);
+        require_length("attribute values", expected, attribute.values.len())?;
+        self.attributes.retain(|other| other.name != attribute.name);
+        self.attributes.push(attribute);
+        Ok(self)
+    }
+
+    fn checked<const N: usize>(
+        &self,
+        plural: &'static str,
+        singular: &'static str,
+        items: Vec<[f32; N]>,
+    ) -> Result<Vec<[f32; N]>> {
+        require_length(plural, self.positions.len(), items.len())?;
+        require_all_finite(singular, &items)?;
+        Ok(items)
+    }
+
+    /// Where each vertex is.
+    pub fn positions(&self) -> &[[f32; 3]] {
+        &self.positions
+    }
+
+    /// Each vertex's normal, if there are any.
+    pub fn normals(&self) -> Option<&[[f32; 3]]> {
+        present(&self.normals)
+    }
+
+    /// Each vertex's texture coordinates, if there are any.
+    pub fn uvs(&self) -> Option<&[[f32; 2]]> {
+        present(&self.uvs)
+    }
+
+    /// Each vertex's colour, if there are any.
+    pub fn colors(&self) -> Option<&[[f32; 4]]> {
+        present(&self.colors)
+    }
+
+    /// Further numbers for each vertex.
+    pub fn attributes(&self) -> &[Attribute] {
+        &self.attributes
+    }
+
+    /// The three vertices of each triangle.
+    pub fn triangles(&self) -> &[[u32; 3]] {
+        &self.triangles
+    }
+
+    /// The box round the vertices, or `None` if there are none.
+    pub fn bounds(&self) -> Option<Bounds> {
+        Bounds::of(&self.positions)
+    }
+
+    /// The summed area of the triangles.
+    pub fn area(&self) -> f64 {
+        self.triangles.iter().fold(0.0, |sum, &triangle| sum + self.area_vector(triangle).norm())
+    }
+
+    /// Points out of a triangle's front, and is as long as its area.
+    pub(crate) fn area_vector(&self, triangle: [u32; 3]) -> Vector3<f64> {
+        let [a, b, c] = triangle.map(|i| Vector3::from(self.positions[i as usize].map(f64::from)));
+        (b - a).cross(&(c - a)) / 2.0
+    }
+}
+
+fn present<T>(items: &[T]) -> Option<&[T]> {
+    (!items.is_empty()).then_some(items)
+}
+
+fn require_indices(indices: &[u32], vertices: usize) -> Result<()> {
+    match indices.iter().copied().max() {
+        Some(index) if index as usize >= vertices => Err(Error::Index { index, vertices }),
+        _ => Ok(()),
+    }
+}

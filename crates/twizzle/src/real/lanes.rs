@@ -1,0 +1,141 @@
+//! As many `f32` as fit a SIMD register, and the shuffles between those and `[f32; 3]`.
+
+use fearless_simd::{Level, prelude::*};
+
+use super::{Real, Vec3, operators};
+
+/// A multiple of twice every instruction set's lane count. Kernels take whole blocks.
+pub(crate) const BLOCK: usize = 32;
+
+/// The best instruction set that this processor has.
+#[inline]
+pub(crate) fn simd_level() -> Level {
+    Level::new()
+}
+
+/// The best one for a loop that only waits for memory. Every unaligned AVX-512 load crosses a
+/// cache line, but only every other AVX2 load does.
+#[inline]
+pub(crate) fn streaming_level() -> Level {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx2) = simd_level().as_avx2() {
+        return avx2.level();
+    }
+    simd_level()
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Lanes<S: Simd>(pub S::f32s);
+
+impl<S: Simd> Lanes<S> {
+    pub const COUNT: usize = S::f32s::LEN;
+
+    #[inline(always)]
+    pub fn splat(simd: S, value: f32) -> Self {
+        Self(S::f32s::splat(simd, value))
+    }
+
+    #[inline(always)]
+    pub fn simd(self) -> S {
+        self.0.token()
+    }
+
+    /// The values from `start` on, in order.
+    #[inline(always)]
+    pub fn load(simd: S, values: &[f32], start: usize) -> Self {
+        Self(S::f32s::from_slice(simd, &values[start..][..Self::COUNT]))
+    }
+
+    #[inline(always)]
+    pub fn store(self, values: &mut [f32], start: usize) {
+        self.0.store_slice(&mut values[start..][..Self::COUNT]);
+    }
+
+    /// The points from `start` on, with point `i` in lane `3 i mod COUNT`.
+    ///
+    /// The lane count is coprime to 3, so each lane of three consecutive registers holds one x,
+    /// one y and one z. Blends sort those out and two rotations line them up, which is much
+    /// cheaper than a transposition that keeps the order.
+    #[inline(always)]
+    pub fn load_points(simd: S, points: &[[f32; 3]], start: usize) -> Vec3<Self> {
+        let values = points[start..][..Self::COUNT].as_flattened();
+        let a = Self::load(simd, values, 0).0;
+        let b = Self::load(simd, values, Self::COUNT).0;
+        let c = Self::load(simd, values, 2 * Self::COUNT).0;
+        let x = holds::<S, 0, 0>(simd).select(a, holds::<S, 1, 0>(simd).select(b, c));
+        let y = holds::<S, 0, 1>(simd).select(a, holds::<S, 1, 1>(simd).select(b, c));
+        let z = holds::<S, 0, 2>(simd).select(a, holds::<S, 1, 2>(simd).select(b, c));
+        Vec3::new(Self(x), Self(y.slide::<1>(y)), Self(z.slide::<2>(z)))
+    }
+
+    /// Undoes [`load_points`](Self::load_points).
+    #[inline(always)]
+    pub fn store_points(simd: S, p: Vec3<Self>, points: &mut [[f32; 3]], start: usize) {
+        let values = points[start..][..Self::COUNT].as_flattened_mut();
+        let (x, y, z) =
+            (p.x.0, p.y.0.rotate_elements_right::<1>(), p.z.0.rotate_elements_right::<2>());
+        let a = holds::<S, 0, 0>(simd).select(x, holds::<S, 0, 1>(simd).select(y, z));
+        let b = holds::<S, 1, 0>(simd).select(x, holds::<S, 1, 1>(simd).select(y, z));
+        let c = holds::<S, 2, 0>(simd).select(x, holds::<S, 2, 1>(simd).select(y, z));
+        Self(a).store(values, 0);
+        Self(b).store(values, Self::COUNT);
+        Self(c).store(values, 2 * Self::COUNT);
+    }
+}
+
+/// The lanes in which one of three consecutive registers holds one of the three coordinates.
+#[inline(always)]
+fn holds<S: Simd, const REGISTER: usize, const COORDINATE: usize>(simd: S) -> S::mask32s {
+    let every_third = 0b1001_0010_0100_1001;
+    S::mask32s::from_bitmask(simd, every_third << ((COORDINATE + 2 * REGISTER * S::f32s::LEN) % 3))
+}
+
+operators!(impl[S: Simd] Lanes<S>; |a, b| {
+    neg: Self(-a.0),
+    add: Self(a.0 + b.0),
+    sub: Self(a.0 - b.0),
+    mul: Self(a.0 * b.0),
+    div: Self(a.0 / b.0),
+});
+
+impl<S: Simd> Real for Lanes<S> {
+    #[inline(always)]
+    fn constant(self, value: f32) -> Self {
+        Self::splat(self.simd(), value)
+    }
+
+    #[inline(always)]
+    fn sqrt(self) -> Self {
+        Self(self.0.sqrt())
+    }
+
+    #[inline(always)]
+    fn round_even(self) -> Self {
+        Self(self.0.round_ties_even())
+    }
+
+    #[inline(always)]
+    fn if_below(self, limit: Self, then: Self, otherwise: Self) -> Self {
+        Self(self.0.simd_lt(limit.0).select(then.0, otherwise.0))
+    }
+
+    #[inline(always)]
+    fn mul_add(self, factor: Self, addend: Self) -> Self {
+        Self(self.0.mul_add(factor.0, addend.0))
+    }
+
+    #[inline(always)]
+    fn min(self, other: Self) -> Self {
+        Self(self.0.min(other.0))
+    }
+
+    #[inline(always)]
+    fn max(self, other: Self) -> Self {
+        Self(self.0.max(other.0))
+    }
+
+    #[inline(always)]
+    fn abs(self) -> Self {
+        Self(self.0.abs())
+    }
+}

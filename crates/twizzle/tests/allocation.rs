@@ -1,0 +1,25 @@
+//! Per-frame calls allocate nothing.
+
+use twizzle::shapes::random_cloud;
+use twizzle::{Axis, Deform, Deformer, Morph, Stepper};
+
+#[test]
+fn a_frame_allocates_nothing() {
+    let cloud = random_cloud(5003, 1.0, 1).unwrap();
+    let (mut positions, mut normals) = (cloud.positions().to_vec(), cloud.positions().to_vec());
+    let mut stack =
+        [Deformer::twist_rate(1.0, Axis::Y).unwrap(), Deformer::twist_rate(1.0, Axis::X).unwrap()];
+    let mut stepper = Stepper::new(Morph::new(cloud.clone(), cloud.clone()).unwrap(), 200).unwrap();
+    let mut block = Vec::new();
+    stack.shader_parameters(&mut block);
+    let used = allocation_counter::measure(|| {
+        stack[0].set_amount(2.0).unwrap();
+        stack
+            .apply_with_normals(cloud.positions(), cloud.positions(), &mut positions, &mut normals)
+            .unwrap();
+        stack.shader_parameters(&mut block);
+        stepper.step();
+        stepper.positions(&mut positions).unwrap();
+    });
+    assert_eq!(used.count_total, 0);
+}
