@@ -1,0 +1,45 @@
+uniform mat4 projection;
+uniform sampler2D picture;
+uniform bool textured;
+uniform bool picture_is_linear;
+uniform vec4 tint;
+uniform float cutoff;
+uniform bool translucent;
+uniform bool lit;
+uniform bool surface;
+uniform float gloss;
+in vec3 seen_position;
+in vec3 seen_normal;
+in vec2 uv;
+in vec4 color;
+out vec4 pixel;
+
+// Scaled first, so that models of any size stay within a float's range.
+vec3 direction(vec3 vector) {
+    vec3 size = abs(vector);
+    return normalize(vector / max(max(size.x, size.y), max(size.z, 1e-30)) + 1e-12);
+}
+
+void main() {
+    vec4 base = color * tint;
+    if (textured) {
+        vec4 texel = texture(picture, uv);
+        base *= vec4(picture_is_linear ? texel.rgb : to_linear(texel.rgb), texel.a);
+    }
+    vec3 facet = cross(direction(dFdx(seen_position)), direction(dFdy(seen_position)));
+    if (base.a < cutoff) discard;
+    float alpha = translucent ? base.a : 1.0;
+    if (!lit) {
+        pixel = vec4(to_srgb(base.rgb) * alpha, alpha);
+        return;
+    }
+
+    vec3 to_eye = projection[3][3] == 0.0 ? direction(-seen_position) : vec3(0.0, 0.0, 1.0);
+    vec3 normal = dot(seen_normal, seen_normal) > 1e-8 ? normalize(seen_normal) : surface ? direction(facet) : to_eye;
+    // Both sides are lit, whichever way the file wound them.
+    if (dot(normal, surface ? facet : to_eye) < 0.0) normal = -normal;
+    vec3 shine = reflected_light(normal, to_eye, gloss);
+    // A reflection hides what is behind it.
+    float cover = mix(alpha, 1.0, min(shine.g, 1.0));
+    pixel = vec4(expose((base.rgb * diffuse_light(normal) * alpha + shine) / cover) * cover, cover);
+}

@@ -1,0 +1,97 @@
+use bytemuck::Pod;
+use glow::{Context, HasContext};
+
+use super::{Gl, Owned, check_memory};
+use crate::error::Result;
+
+pub(crate) struct Buffer(Owned<glow::Buffer>);
+
+impl Buffer {
+    /// A buffer for `target` that holds `items`.
+    pub fn new<T: Pod>(gl: &Gl, target: u32, items: &[T]) -> Result<Self> {
+        let buffer =
+            Self(Owned::new(gl, |gl| unsafe { gl.create_buffer() }, Context::delete_buffer)?);
+        unsafe {
+            // Otherwise an index buffer would join whichever vertex array the caller has bound.
+            gl.bind_vertex_array(None);
+            gl.bind_buffer(target, Some(buffer.0.name));
+            gl.buffer_data_u8_slice(target, bytemuck::cast_slice(items), glow::STATIC_DRAW);
+        }
+        check_memory(gl).map(|()| buffer)
+    }
+
+    /// A vertex buffer, unless there is nothing to put in it.
+    pub fn vertices<T: Pod>(gl: &Gl, items: Option<&[T]>) -> Result<Option<Self>> {
+        items.map(|items| Self::new(gl, glow::ARRAY_BUFFER, items)).transpose()
+    }
+
+    /// Replaces the contents, and makes this the uniform block at binding 0.
+    pub fn send_uniforms(&self, rows: &[[f32; 4]]) {
+        let gl = &self.0.gl;
+        unsafe {
+            gl.bind_buffer_base(glow::UNIFORM_BUFFER, 0, Some(self.0.name));
+            gl.buffer_data_u8_slice(
+                glow::UNIFORM_BUFFER,
+                bytemuck::cast_slice(rows),
+                glow::STREAM_DRAW,
+            );
+        }
+    }
+
+    pub fn bind(&self, target: u32) {
+        unsafe { self.0.gl.bind_buffer(target, Some(self.0.name)) }
+    }
+}
+
+/// How a vertex buffer stores one attribute, and what stands in when there is no buffer.
+#[derive(Clone, Copy)]
+pub(crate) struct Layout {
+    components: i32,
+    kind: u32,
+    absent: f32,
+}
+
+impl Layout {
+    pub const VECTOR: Self = Self { components: 3, kind: glow::FLOAT, absent: 0.0 };
+    pub const UV: Self = Self { components: 2, kind: glow::FLOAT, absent: 0.0 };
+    pub const COLOR: Self = Self { components: 4, kind: glow::UNSIGNED_BYTE, absent: 1.0 };
+
+    /// Colours as [`COLOR`](Self::COLOR) stores them.
+    pub fn color_bytes(colors: &[[f32; 4]]) -> Vec<[u8; 4]> {
+        colors.iter().map(|color| color.map(|channel| (channel * 255.0 + 0.5) as u8)).collect()
+    }
+}
+
+pub(crate) struct VertexArray(Owned<glow::VertexArray>);
+
+impl VertexArray {
+    pub fn new(gl: &Gl) -> Result<Self> {
+        Owned::new(gl, |gl| unsafe { gl.create_vertex_array() }, Context::delete_vertex_array)
+            .map(Self)
+    }
+
+    /// Binds this, with `attributes` at locations 0, 1 and so on.
+    pub fn bind<'a>(&self, attributes: impl IntoIterator<Item = (Option<&'a Buffer>, Layout)>) {
+        let gl = &self.0.gl;
+        unsafe {
+            gl.bind_vertex_array(Some(self.0.name));
+            for (location, (buffer, Layout { components, kind, absent })) in (0..).zip(attributes) {
+                if let Some(buffer) = buffer {
+                    buffer.bind(glow::ARRAY_BUFFER);
+                    gl.vertex_attrib_pointer_f32(
+                        location,
+                        components,
+                        kind,
+                        kind != glow::FLOAT,
+                        0,
+                        0,
+                    );
+                    gl.enable_vertex_attrib_array(location);
+                } else {
+                    gl.disable_vertex_attrib_array(location);
+                    gl.vertex_attrib_4_f32(location, absent, absent, absent, absent);
+                }
+            }
+        }
+    }
+}

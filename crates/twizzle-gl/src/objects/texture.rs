@@ -1,0 +1,95 @@
+use glow::{Context, HasContext, PixelUnpackData};
+use twizzle::model::{self, Filter, Wrap};
+
+use super::{Gl, Owned, check_memory};
+use crate::error::Result;
+use crate::state::require_within;
+
+pub(crate) struct Texture(Owned<glow::Texture>);
+
+/// The internal format, the format and the type of a texture's pixels.
+pub(crate) type Format = (u32, u32, u32);
+
+impl Texture {
+    /// A texture that is read pixel by pixel.
+    pub fn new(
+        gl: &Gl,
+        [width, height]: [u32; 2],
+        (internal, format, kind): Format,
+        bytes: &[u8],
+    ) -> Result<Self> {
+        require_within(
+            gl,
+            "a texture's longer side",
+            width.max(height) as usize,
+            glow::MAX_TEXTURE_SIZE,
+        )?;
+        let texture =
+            Self(Owned::new(gl, |gl| unsafe { gl.create_texture() }, Context::delete_texture)?);
+        texture.bind(0);
+        unsafe {
+            // The caller's unpacking state could make the driver read past `bytes`.
+            gl.bind_buffer(glow::PIXEL_UNPACK_BUFFER, None);
+            gl.pixel_store_i32(glow::UNPACK_ALIGNMENT, 4);
+            for name in [glow::UNPACK_ROW_LENGTH, glow::UNPACK_SKIP_ROWS, glow::UNPACK_SKIP_PIXELS]
+            {
+                gl.pixel_store_i32(name, 0);
+            }
+            let pixels = PixelUnpackData::Slice(Some(bytes));
+            gl.tex_image_2d(
+                glow::TEXTURE_2D,
+                0,
+                internal as i32,
+                width as i32,
+                height as i32,
+                0,
+                format,
+                kind,
+                pixels,
+            );
+        }
+        texture.set([
+            (glow::TEXTURE_MIN_FILTER, glow::NEAREST),
+            (glow::TEXTURE_MAG_FILTER, glow::NEAREST),
+        ]);
+        check_memory(gl).map(|()| texture)
+    }
+
+    /// A material's picture. Only a mipmapped one is decoded to linear light before filtering.
+    pub fn picture(gl: &Gl, picture: &model::Texture) -> Result<Self> {
+        let (internal, minify, magnify) = match picture.filter {
+            Filter::Nearest => (glow::RGBA8, glow::NEAREST, glow::NEAREST),
+            Filter::Linear => (glow::RGBA8, glow::LINEAR, glow::LINEAR),
+            Filter::Mipmapped => (glow::SRGB8_ALPHA8, glow::LINEAR_MIPMAP_LINEAR, glow::LINEAR),
+        };
+        let [wrap_u, wrap_v] = picture.wrap.map(|wrap| match wrap {
+            Wrap::Repeat => glow::REPEAT,
+            Wrap::Mirror => glow::MIRRORED_REPEAT,
+            Wrap::Clamp => glow::CLAMP_TO_EDGE,
+        });
+        let image = &picture.image;
+        let format = (internal, glow::RGBA, glow::UNSIGNED_BYTE);
+        let texture =
+            Self::new(gl, [image.width(), image.height()], format, image.pixels().as_flattened())?;
+        texture.set([(glow::TEXTURE_MIN_FILTER, minify), (glow::TEXTURE_MAG_FILTER, magnify)]);
+        texture.set([(glow::TEXTURE_WRAP_S, wrap_u), (glow::TEXTURE_WRAP_T, wrap_v)]);
+        if picture.filter == Filter::Mipmapped {
+            unsafe { gl.generate_mipmap(glow::TEXTURE_2D) };
+        }
+        Ok(texture)
+    }
+
+    pub fn bind(&self, unit: u32) {
+        unsafe {
+            self.0.gl.active_texture(glow::TEXTURE0 + unit);
+            self.0.gl.bind_texture(glow::TEXTURE_2D, Some(self.0.name));
+            self.0.gl.bind_sampler(unit, None);
+        }
+    }
+
+    fn set(&self, parameters: [(u32, u32); 2]) {
+        for (name, value) in parameters {
+            unsafe { self.0.gl.tex_parameter_i32(glow::TEXTURE_2D, name, value as i32) };
+        }
+    }
+}

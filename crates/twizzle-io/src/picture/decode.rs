@@ -1,0 +1,62 @@
+use std::io::Cursor;
+
+use png::{ColorType, Transformations};
+use twizzle::Image;
+use zune_jpeg::JpegDecoder;
+use zune_jpeg::zune_core::{colorspace::ColorSpace, options::DecoderOptions};
+
+/// The most pixels in a picture: 16,384 squared, the largest texture that most GPUs take.
+const PIXEL_LIMIT: u64 = 1 << 28;
+
+type Decoded = Result<Image, Box<dyn std::error::Error>>;
+
+pub(crate) fn decode(bytes: &[u8]) -> Result<Image, String> {
+    match bytes {
+        [0x89, b'P', b'N', b'G', ..] => {
+            decode_png(bytes).map_err(|error| format!("faulty PNG: {error}"))
+        }
+        [0xFF, 0xD8, ..] => {
+            decode_jpeg(bytes).map_err(|error| format!("faulty JPEG: {}", error.to_string().trim()))
+        }
+        _ => Err("not a PNG or JPEG picture".to_owned()),
+    }
+}
+
+fn check_size(width: u32, height: u32) -> Result<(), String> {
+    if u64::from(width) * u64::from(height) > PIXEL_LIMIT {
+        return Err(format!("{width} by {height} is past the limit of {PIXEL_LIMIT} pixels"));
+    }
+    Ok(())
+}
+
+fn decode_png(bytes: &[u8]) -> Decoded {
+    let mut decoder = png::Decoder::new(Cursor::new(bytes));
+    decoder.set_transformations(Transformations::ALPHA | Transformations::STRIP_16);
+    let mut reader = decoder.read_info()?;
+    let (width, height) = reader.info().size();
+    check_size(width, height)?;
+    let mut samples = vec![0; reader.output_buffer_size().ok_or("too large")?];
+    let pixels = match reader.next_frame(&mut samples)?.color_type {
+        ColorType::GrayscaleAlpha => {
+            samples.as_chunks().0.iter().map(|&[grey, alpha]| [grey, grey, grey, alpha]).collect()
+        }
+        _ => samples.as_chunks().0.to_vec(),
+    };
+    Ok(Image::new(width, height, pixels)?)
+}
+
+fn decode_jpeg(bytes: &[u8]) -> Decoded {
+    let longest = usize::from(u16::MAX);
+    let options = DecoderOptions::default()
+        .jpeg_set_out_colorspace(ColorSpace::RGB)
+        .set_max_width(longest)
+        .set_max_height(longest);
+    let mut decoder = JpegDecoder::new_with_options(Cursor::new(bytes), options);
+    decoder.decode_headers()?;
+    let info = decoder.info().ok_or("no frame header")?;
+    let (width, height) = (info.width.into(), info.height.into());
+    check_size(width, height)?;
+    let pixels =
+        decoder.decode()?.as_chunks().0.iter().map(|&[r, g, b]| [r, g, b, u8::MAX]).collect();
+    Ok(Image::new(width, height, pixels)?)
+}

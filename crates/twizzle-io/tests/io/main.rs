@@ -1,0 +1,3 @@
+//! Paths and pictures, in temporary folders.
+
+mod pictures;

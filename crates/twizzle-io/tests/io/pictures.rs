@@ -1,0 +1,75 @@
+use std::fs::{self, File};
+use std::io::BufReader;
+
+use png::{BitDepth, ColorType};
+use twizzle::Image;
+use twizzle_io::{AnimationWriter, open_image, save_image};
+
+fn shade(value: u8) -> Image {
+    Image::from_fn(3, 2, |x, y| [value, x as u8, y as u8, 200]).unwrap()
+}
+
+#[test]
+fn every_kind_of_png_becomes_rgba() {
+    type Case = (ColorType, BitDepth, &'static [u8], &'static [u8], [u8; 4]);
+    let cases: [Case; 8] = [
+        (ColorType::Grayscale, BitDepth::One, &[0x80], &[], [255, 255, 255, 255]),
+        (ColorType::Grayscale, BitDepth::Four, &[0x50], &[0, 5], [85, 85, 85, 0]),
+        (ColorType::Grayscale, BitDepth::Sixteen, &[9, 9], &[], [9, 9, 9, 255]),
+        (ColorType::GrayscaleAlpha, BitDepth::Eight, &[9, 77], &[], [9, 9, 9, 77]),
+        (ColorType::Rgb, BitDepth::Eight, &[1, 2, 3], &[], [1, 2, 3, 255]),
+        (ColorType::Rgba, BitDepth::Sixteen, &[1, 1, 2, 2, 3, 3, 4, 4], &[], [1, 2, 3, 4]),
+        (ColorType::Indexed, BitDepth::Two, &[0x40], &[], [4, 5, 6, 255]),
+        (ColorType::Indexed, BitDepth::Eight, &[0], &[99], [1, 2, 3, 99]),
+    ];
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("one.png");
+    for (color, depth, data, transparent, expected) in cases {
+        let mut encoder = png::Encoder::new(File::create(&path).unwrap(), 1, 1);
+        encoder.set_color(color);
+        encoder.set_depth(depth);
+        if color == ColorType::Indexed {
+            encoder.set_palette(vec![1, 2, 3, 4, 5, 6]);
+        }
+        if !transparent.is_empty() {
+            encoder.set_trns(transparent);
+        }
+        encoder.write_header().unwrap().write_image_data(data).unwrap();
+        assert_eq!(open_image(&path).unwrap().pixels(), [expected], "{color:?} {depth:?}");
+    }
+}
+
+#[test]
+fn a_picture_survives_saving_and_a_cut_one_is_named() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a\u{1b}[2J.PNG");
+    save_image(&shade(7), &path).unwrap();
+    assert_eq!(open_image(&path).unwrap(), shade(7));
+    fs::write(&path, &fs::read(&path).unwrap()[..40]).unwrap();
+    assert!(open_image(&path).unwrap_err().to_string().contains("a\\u{1b}[2J.PNG: faulty PNG"));
+    assert!(save_image(&shade(7), folder.path().join("a.bmp")).is_err());
+}
+
+#[test]
+fn an_animation_appears_whole_or_not_at_all() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("loop.png");
+    let write = |frames: u8| {
+        let mut animation = AnimationWriter::create(&path, [3, 2], 3, 25).unwrap();
+        (0..frames)
+            .try_for_each(|frame| animation.push(shade(frame)))
+            .and_then(|()| animation.finish())
+    };
+    write(3).unwrap();
+    assert!(write(2).is_err() && write(9).is_err());
+    drop(AnimationWriter::create(&path, [3, 2], 3, 25).unwrap());
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+
+    let mut reader =
+        png::Decoder::new(BufReader::new(File::open(&path).unwrap())).read_info().unwrap();
+    for frame in 0..3 {
+        let mut bytes = [0; 24];
+        reader.next_frame(&mut bytes).unwrap();
+        assert_eq!(bytes, shade(frame).pixels().as_flattened());
+    }
+}
