@@ -1,0 +1,40 @@
+use std::hint::black_box;
+
+use criterion::Criterion;
+use twizzle::{Mesh, Morph, Stepper};
+use twizzle_benches::{points, time};
+
+pub fn run(criterion: &mut Criterion) {
+    for size in [486, 10_000, 100_000, 1_000_000] {
+        time(criterion, ("morph_step", "twizzle", size), || {
+            let [from, to] = [1, 2].map(|seed| Mesh::cloud(points(size, seed)).unwrap());
+            let mut stepper = Stepper::new(Morph::new(from, to).unwrap(), black_box(200)).unwrap();
+            let mut out = vec![[0.0; 3]; size];
+            move || {
+                if stepper.is_done() {
+                    stepper.restart();
+                }
+                stepper.step();
+                stepper.positions(black_box(&mut out)).unwrap();
+            }
+        });
+        time(criterion, ("morph_step", "plain", size), || {
+            let (from, to) = (points(size, 1), points(size, 2));
+            let mut current = from.clone();
+            move || plain_step(black_box(&mut current), &from, &to, black_box(200))
+        });
+        time(criterion, ("morph_step", "copy", size), || {
+            let (from, mut out) = (points(size, 1), vec![[0.0; 3]; size]);
+            move || black_box(&mut out).copy_from_slice(&from)
+        });
+    }
+}
+
+/// The lesson's loop.
+fn plain_step(current: &mut [[f32; 3]], from: &[[f32; 3]], to: &[[f32; 3]], steps: u32) {
+    for ((p, from), to) in current.iter_mut().zip(from).zip(to) {
+        p[0] -= (from[0] - to[0]) / steps as f32;
+        p[1] -= (from[1] - to[1]) / steps as f32;
+        p[2] -= (from[2] - to[2]) / steps as f32;
+    }
+}

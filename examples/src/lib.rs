@@ -1,0 +1,35 @@
+//! The shell that every example runs in: a window if there is a display, or else a picture file.
+
+mod capture;
+mod gl_window;
+mod launch;
+mod window;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+pub use launch::{Launch, Output, exit};
+pub use winit::keyboard::KeyCode;
+
+/// Any failure, to be shown to the person at the keyboard.
+pub type Result<T = (), E = Box<dyn std::error::Error + Send + Sync>> = std::result::Result<T, E>;
+
+/// The context that a demo draws with.
+pub type Gl = Arc<twizzle_gl::glow::Context>;
+
+/// What the shell runs.
+pub trait Demo {
+    /// Lets time pass. Where it ends up must not depend on how the time is cut up.
+    fn advance(&mut self, elapsed: Duration) -> Result;
+
+    /// Draws the present moment into the bound framebuffer.
+    fn draw(&mut self, size: [u32; 2]) -> Result;
+
+    /// A key went down or came up. The shell itself takes Esc and F1.
+    fn key(&mut self, _key: KeyCode, _pressed: bool) -> Result {
+        Ok(())
+    }
+
+    /// How long an animated picture of it should be.
+    fn loop_length(&self) -> Duration;
+}
