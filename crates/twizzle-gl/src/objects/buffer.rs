@@ -58,7 +58,7 @@ impl Layout {
 
     /// Colours as [`COLOR`](Self::COLOR) stores them.
     pub fn color_bytes(colors: &[[f32; 4]]) -> Vec<[u8; 4]> {
-        colors.iter().map(|color| color.map(|channel| (channel * 255.0 + 0.5) as u8)).collect()
+        colors.iter().map(|color| color.map(twizzle::model::color_byte)).collect()
     }
 }
 

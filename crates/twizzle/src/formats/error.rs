@@ -8,6 +8,10 @@ pub enum Place {
     File,
     /// A line, counted from 1.
     Line(usize),
+    /// A byte, counted from 0.
+    Byte(usize),
+    /// Something that the format itself can name, such as `accessors[3]` or `face 12`.
+    Item(String),
 }
 
 /// Why a file could not be read.
@@ -31,6 +35,8 @@ impl fmt::Display for ReadError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.place {
             Place::File => write!(f, "{}", self.cause),
+            Place::Byte(byte) => write!(f, "byte {byte}: {}", self.cause),
+            Place::Item(item) => write!(f, "{item}: {}", self.cause),
             Place::Line(line) => write!(f, "line {line}: {}", self.cause),
         }
     }

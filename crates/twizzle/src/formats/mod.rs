@@ -1,19 +1,34 @@
-//! Bytes to models and back.
+//! Bytes to models and back: OBJ, PLY, STL, point lists and glTF.
+//!
+//! Nothing here touches a disk. `twizzle-io` opens and saves paths, with their textures.
+//!
+//! ```
+//! use twizzle::formats::{Alone, Format};
+//!
+//! let model = Format::Obj.read(b"v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3", &mut Alone)?.model;
+//! let mut stl = Vec::new();
+//! Format::Stl.write(&model, &mut stl, &mut Alone)?;
+//! assert_eq!(stl.len(), 84 + 50);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
+mod assemble;
+mod companions;
 mod error;
+mod format;
+#[cfg(feature = "gltf")]
+mod gltf;
+mod losses;
+mod obj;
 mod origin;
-pub mod points;
+mod ply;
+mod points;
+mod polygon;
+mod scalar;
+mod seams;
+mod stl;
 mod text;
 
+pub use companions::{Alone, Attachments, Companions, Role};
 pub use error::{Place, ReadError};
-
-use crate::Model;
-
-/// A model, and what a person should know about how it was read.
-#[derive(Clone, Debug)]
-pub struct Loaded {
-    /// The model.
-    pub model: Model,
-    /// What was left out or had to be assumed, a sentence each.
-    pub notices: Vec<String>,
-}
+pub use format::{Format, Loaded};

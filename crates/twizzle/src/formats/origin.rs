@@ -29,6 +29,11 @@ impl Positions {
         Self { rounded, residuals }
     }
 
+    /// Takes positions that have no more digits than these.
+    pub fn exact(rounded: Vec<[f32; 3]>) -> Self {
+        Self { rounded, residuals: Vec::new() }
+    }
+
     pub fn len(&self) -> usize {
         self.rounded.len()
     }
@@ -44,7 +49,9 @@ impl Positions {
     /// The origin, and the positions measured from it.
     pub fn finish(self) -> ([f64; 3], Vec<[f32; 3]>) {
         let Self { mut rounded, residuals } = self;
-        let origin = choose(sample(&rounded).map(|point| point.map(f64::from)));
+        let origin = choose(
+            rounded.iter().step_by(sample_step(rounded.len())).map(|point| point.map(f64::from)),
+        );
         if origin != [0.0; 3] {
             let residuals = residuals.iter().chain(std::iter::repeat(&[0.0; 3]));
             for (point, residual) in rounded.iter_mut().zip(residuals) {
@@ -56,9 +63,9 @@ impl Positions {
     }
 }
 
-/// Enough points to choose an origin from.
-pub(super) fn sample<T>(points: &[T]) -> impl Iterator<Item = &T> {
-    points.iter().step_by((points.len() / 500) | 1)
+/// How far apart to pick among `count` points, to have enough to choose an origin from.
+pub(super) fn sample_step(count: usize) -> usize {
+    (count / 500) | 1
 }
 
 /// Zero, unless most of the points lie far off. Scanners put missed returns at zero, so the

@@ -26,3 +26,19 @@ impl PartialEq for Attribute {
             && self.values.iter().zip(&other.values).all(same)
     }
 }
+
+impl super::Mesh {
+    /// The places among the attributes of each set of skin joints and of its weights.
+    pub(crate) fn skin_sets(&self) -> Vec<[usize; 2]> {
+        let find = |name: String| {
+            self.attributes
+                .iter()
+                .position(|attribute| attribute.name == name && attribute.width == 4)
+        };
+        (0..)
+            .map_while(|set| {
+                Some([find(format!("JOINTS_{set}"))?, find(format!("WEIGHTS_{set}"))?])
+            })
+            .collect()
+    }
+}

@@ -1,11 +1,12 @@
 use crate::error::{Result, require, require_length};
 
 /// A decoded picture: sRGB with straight alpha, row by row from the top left.
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone)]
 pub struct Image {
     width: u32,
     height: u32,
     pixels: Vec<[u8; 4]>,
+    file: Option<Vec<u8>>,
 }
 
 impl Image {
@@ -13,13 +14,24 @@ impl Image {
     pub fn new(width: u32, height: u32, pixels: Vec<[u8; 4]>) -> Result<Self> {
         require(width > 0 && height > 0, "an image's width and height", "above zero")?;
         require_length("pixels", (width as usize).saturating_mul(height as usize), pixels.len())?;
-        Ok(Self { width, height, pixels })
+        Ok(Self { width, height, pixels, file: None })
     }
 
     /// Paints each pixel with `paint(x, y)`.
     pub fn from_fn(width: u32, height: u32, paint: impl Fn(u32, u32) -> [u8; 4]) -> Result<Self> {
         let places = (0..height).flat_map(|y| (0..width).map(move |x| (x, y)));
         Self::new(width, height, places.map(|(x, y)| paint(x, y)).collect())
+    }
+
+    /// Remembers the PNG or JPEG that this was decoded from, so that saving needn't encode it again.
+    #[must_use]
+    pub fn with_file(self, file: Vec<u8>) -> Self {
+        Self { file: Some(file), ..self }
+    }
+
+    /// The PNG or JPEG that this was decoded from.
+    pub fn file(&self) -> Option<&[u8]> {
+        self.file.as_deref()
     }
 
     /// Pixels in a row.
@@ -43,6 +55,12 @@ impl Image {
     }
 }
 
+impl PartialEq for Image {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other) || (self.width == other.width && self.pixels == other.pixels)
+    }
+}
+
 impl std::fmt::Debug for Image {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "Image({}x{})", self.width, self.height)
@@ -58,4 +76,9 @@ pub fn srgb_to_linear(value: f32) -> f32 {
 pub fn linear_to_srgb(value: f32) -> f32 {
     // Arranged so that 1 stays exactly 1.
     if value <= 0.003_130_8 { value * 12.92 } else { 1.055 * (value.powf(1.0 / 2.4) - 1.0) + 1.0 }
+}
+
+/// A channel from 0 to 1 as the nearest byte.
+pub fn color_byte(channel: f32) -> u8 {
+    (channel * 255.0 + 0.5) as u8
 }

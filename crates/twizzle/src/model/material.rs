@@ -21,6 +21,19 @@ impl Default for Material {
     }
 }
 
+impl Material {
+    /// Equal for materials that are equal and share their picture.
+    pub(crate) fn identity(&self) -> impl std::hash::Hash + Eq {
+        let texture = self
+            .texture
+            .as_ref()
+            .map(|texture| (Arc::as_ptr(&texture.image), texture.wrap, texture.filter));
+        let cutoff =
+            if let Alpha::Mask(cutoff) = self.alpha { Some(cutoff.to_bits()) } else { None };
+        (&self.name, self.color.map(f32::to_bits), texture, cutoff, self.alpha == Alpha::Blend)
+    }
+}
+
 /// What a material's alpha means.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Alpha {
@@ -50,7 +63,7 @@ impl From<Image> for Texture {
 }
 
 /// What lies past a texture's edge.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Wrap {
     /// The picture again.
     Repeat,
@@ -61,7 +74,7 @@ pub enum Wrap {
 }
 
 /// What lies between a texture's pixels.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Filter {
     /// The nearest pixel.
     Nearest,

@@ -1,6 +1,6 @@
 use nalgebra::Vector3;
 
-use super::{Attribute, Bounds};
+use super::{Attribute, Bounds, Target};
 use crate::error::{Error, Result, require, require_all_finite, require_at_most, require_length};
 
 /// Vertices, and the triangles that join them. A mesh with no triangles is a point cloud.
@@ -12,10 +12,14 @@ pub struct Mesh {
     // An absent attribute is an empty list.
     pub(crate) positions: Vec<[f32; 3]>,
     pub(crate) normals: Vec<[f32; 3]>,
+    pub(crate) tangents: Vec<[f32; 4]>,
     pub(crate) uvs: Vec<[f32; 2]>,
     pub(crate) colors: Vec<[f32; 4]>,
     pub(crate) attributes: Vec<Attribute>,
+    pub(crate) targets: Vec<Target>,
+    pub(crate) file_indices: Vec<u32>,
     pub(crate) triangles: Vec<[u32; 3]>,
+    pub(crate) lines: Vec<[u32; 2]>,
 }
 
 impl Mesh {
@@ -39,6 +43,32 @@ impl Mesh {
     /// Sets a normal for each vertex.
     pub fn with_normals(self, normals: Vec<[f32; 3]>) -> Result<Self> {
         Ok(Self { normals: self.checked("normals", "normal", normals)?, ..self })
+    }
+
+    /// Sets a tangent for each vertex: a direction, then 1 or -1 for the bitangent's side.
+    pub fn with_tangents(self, tangents: Vec<[f32; 4]>) -> Result<Self> {
+        Ok(Self { tangents: self.checked("tangents", "tangent", tangents)?, ..self })
+    }
+
+    /// Moves the vertices, and keeps everything else.
+    pub fn with_positions(self, positions: Vec<[f32; 3]>) -> Result<Self> {
+        Ok(Self { positions: self.checked("positions", "position", positions)?, ..self })
+    }
+
+    /// Sets line segments, each between two vertices.
+    pub fn with_lines(self, lines: Vec<[u32; 2]>) -> Result<Self> {
+        require_indices(lines.as_flattened(), self.positions.len())?;
+        Ok(Self { lines, ..self })
+    }
+
+    /// Adds a morph target, in place of any with the same name.
+    pub fn with_target(mut self, target: Target) -> Result<Self> {
+        require_indices(&target.vertices, self.positions.len())?;
+        match self.targets.iter_mut().find(|other| other.name == target.name) {
+            Some(other) => *other = target,
+            None => self.targets.push(target),
+        }
+        Ok(self)
     }
 
     /// Sets texture coordinates for each vertex, with (0, 0) at the picture's top left.
@@ -82,6 +112,11 @@ impl Mesh {
         present(&self.normals)
     }
 
+    /// Each vertex's tangent, if there are any.
+    pub fn tangents(&self) -> Option<&[[f32; 4]]> {
+        present(&self.tangents)
+    }
+
     /// Each vertex's texture coordinates, if there are any.
     pub fn uvs(&self) -> Option<&[[f32; 2]]> {
         present(&self.uvs)
@@ -102,6 +137,27 @@ impl Mesh {
         &self.triangles
     }
 
+    /// The two vertices of each line segment.
+    pub fn lines(&self) -> &[[u32; 2]] {
+        &self.lines
+    }
+
+    /// The morph targets.
+    pub fn targets(&self) -> &[Target] {
+        &self.targets
+    }
+
+    /// Each vertex's place in its file's own list, where seams or parts made the two differ.
+    /// [`Model::to_cloud`](super::Model::to_cloud) puts that list together again.
+    pub fn file_indices(&self) -> Option<&[u32]> {
+        present(&self.file_indices)
+    }
+
+    /// Whether there are no triangles and no lines.
+    pub fn is_cloud(&self) -> bool {
+        self.triangles.is_empty() && self.lines.is_empty()
+    }
+
     /// The box round the vertices, or `None` if there are none.
     pub fn bounds(&self) -> Option<Bounds> {
         Bounds::of(&self.positions)
@@ -113,9 +169,13 @@ impl Mesh {
     }
 
     /// Points out of a triangle's front, and is as long as its area.
+    #[inline]
     pub(crate) fn area_vector(&self, triangle: [u32; 3]) -> Vector3<f64> {
-        let [a, b, c] = triangle.map(|i| Vector3::from(self.positions[i as usize].map(f64::from)));
-        (b - a).cross(&(c - a)) / 2.0
+        let corner = |i: usize| {
+            let [x, y, z] = self.positions[triangle[i] as usize];
+            Vector3::new(f64::from(x), f64::from(y), f64::from(z))
+        };
+        (corner(1) - corner(0)).cross(&(corner(2) - corner(0))) * 0.5
     }
 }
 
@@ -123,7 +183,7 @@ fn present<T>(items: &[T]) -> Option<&[T]> {
     (!items.is_empty()).then_some(items)
 }
 
-fn require_indices(indices: &[u32], vertices: usize) -> Result<()> {
+pub(super) fn require_indices(indices: &[u32], vertices: usize) -> Result<()> {
     match indices.iter().copied().max() {
         Some(index) if index as usize >= vertices => Err(Error::Index { index, vertices }),
         _ => Ok(()),

@@ -2,14 +2,24 @@
 
 mod attribute;
 mod bounds;
+mod convert;
 mod image;
 mod material;
+mod merge;
 mod mesh;
+mod remap;
+mod target;
 mod whole;
 
 pub use attribute::Attribute;
 pub use bounds::Bounds;
-pub use image::{Image, linear_to_srgb, srgb_to_linear};
+pub(crate) use convert::Conversion;
+pub use image::{Image, color_byte, linear_to_srgb, srgb_to_linear};
 pub use material::{Alpha, Filter, Material, Texture, Wrap};
 pub use mesh::Mesh;
-pub use whole::{Model, Part, Up};
+pub(crate) use remap::gather;
+pub use target::Target;
+#[cfg(feature = "gltf")]
+pub(crate) use whole::Link;
+pub(crate) use whole::shortest_sum;
+pub use whole::{Model, Part, Source, Up};

@@ -1,6 +1,9 @@
-use nalgebra::{Matrix3, Rotation3};
+use std::any::Any;
+use std::sync::Arc;
 
-use super::{Bounds, Material, Mesh};
+use nalgebra::{Affine3, Matrix3, Rotation3};
+
+use super::{Bounds, Conversion, Material, Mesh};
 
 /// Which way is up in a model's coordinates.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -33,6 +36,30 @@ pub struct Part {
     pub mesh: Mesh,
     /// Its colour and texture.
     pub material: Material,
+    /// Where it came from.
+    pub source: Source,
+}
+
+/// A part's place in its file's own structure, through which an edit is written back into a glTF.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Source {
+    pub(crate) transform: Affine3<f64>,
+    pub(crate) link: Option<Link>,
+}
+
+impl Source {
+    /// What took the part from its own space to the file's. The mesh has it applied already.
+    pub fn transform(&self) -> Affine3<f64> {
+        self.transform
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Link {
+    /// Tells apart parts that were moved here from another model.
+    pub document: u64,
+    /// The part's place among those that the document gives.
+    pub part: usize,
 }
 
 /// A list of parts that share one space.
@@ -45,9 +72,25 @@ pub struct Model {
     pub origin: [f64; 3],
     /// Guides viewing and defaults. It never changes coordinates.
     pub up: Up,
+    /// All that a format's reader kept for its writer.
+    pub(crate) document: Option<Arc<dyn Any + Send + Sync>>,
+    /// What has been done to the whole since it was read.
+    pub(crate) conversions: Vec<Conversion>,
 }
 
 impl Model {
+    /// A Y-up model at zero.
+    pub fn new(parts: Vec<Part>) -> Self {
+        Self { parts, ..Self::default() }
+    }
+
+    /// The names of the morph targets, each once, in the order that the parts have them.
+    pub fn target_names(&self) -> Vec<&str> {
+        let mut seen = std::collections::HashSet::new();
+        let names = self.meshes().flat_map(|mesh| &mesh.targets).map(|target| target.name.as_str());
+        names.filter(|name| seen.insert(*name)).collect()
+    }
+
     /// The vertices of all parts, counted.
     pub fn vertex_count(&self) -> usize {
         self.meshes().map(|mesh| mesh.positions.len()).sum()
@@ -68,6 +111,24 @@ impl Model {
         self.meshes().filter_map(Mesh::bounds).reduce(Bounds::union)
     }
 
+    /// A position in the file's own coordinates, with no more decimals than it takes to tell it apart.
+    pub fn file_coordinates(&self, position: [f32; 3]) -> [f64; 3] {
+        [0, 1, 2].map(|axis| shortest_sum(self.origin[axis], position[axis]))
+    }
+
+    /// Each material once, and which of them each part has.
+    pub(crate) fn distinct_materials(&self) -> (Vec<&Material>, Vec<usize>) {
+        let (mut distinct, mut numbers) = (Vec::new(), std::collections::HashMap::new());
+        let of_part = self.parts.iter().map(|part| {
+            *numbers.entry(part.material.identity()).or_insert_with(|| {
+                distinct.push(&part.material);
+                distinct.len() - 1
+            })
+        });
+        let of_part = of_part.collect();
+        (distinct, of_part)
+    }
+
     pub(crate) fn meshes(&self) -> impl Iterator<Item = &Mesh> + Clone {
         self.parts.iter().map(|part| &part.mesh)
     }
@@ -81,6 +142,17 @@ impl From<Mesh> for Part {
 
 impl From<Mesh> for Model {
     fn from(mesh: Mesh) -> Self {
-        Self { parts: vec![mesh.into()], ..Self::default() }
+        Self::new(vec![mesh.into()])
     }
+}
+
+/// `origin + offset` with no more decimals than it takes to get `offset` back, so that
+/// `4320978.61` is written as it was read.
+pub(crate) fn shortest_sum(origin: f64, offset: f32) -> f64 {
+    let sum = origin + f64::from(offset);
+    let scales = std::iter::successors(Some(1.0), |scale| Some(scale * 10.0)).take(12);
+    scales
+        .map(|scale| (sum * scale).round() / scale)
+        .find(|rounded| (rounded - origin) as f32 == offset)
+        .unwrap_or(sum)
 }

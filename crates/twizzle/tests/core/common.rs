@@ -1,8 +1,9 @@
 use std::collections::HashMap;
 
 use proptest::test_runner::{Config, RngSeed};
+use twizzle::formats::{Alone, Attachments, Companions, Format, Loaded, ReadError, Role};
 use twizzle::nalgebra::Vector3;
-use twizzle::{Mesh, shapes};
+use twizzle::{Image, Mesh, Model, shapes};
 
 pub type V = Vector3<f64>;
 
@@ -46,4 +47,78 @@ pub fn is_closed(mesh: &Mesh) -> bool {
 
 pub fn with_threads<R: Send>(threads: usize, work: impl FnOnce() -> R + Send) -> R {
     rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(work)
+}
+
+pub fn read_as(format: Format, bytes: impl AsRef<[u8]>) -> Result<Loaded, ReadError> {
+    format.read(bytes.as_ref(), &mut Alone)
+}
+
+/// The message that reading fails with.
+pub fn refusal(format: Format, bytes: impl AsRef<[u8]>) -> String {
+    read_as(format, bytes).map(|_| ()).expect_err("this should be refused").to_string()
+}
+
+/// Companion files in memory. A "picture" is a PNG's mark and then one pixel.
+#[derive(Default)]
+pub struct Shelf(pub HashMap<String, Vec<u8>>);
+
+pub const PICTURE: &[u8] = b"\x89PNG\x01\x02\x03\xFF";
+
+impl Shelf {
+    pub fn with(files: &[(&str, &[u8])]) -> Self {
+        Self(files.iter().map(|(name, bytes)| (name.to_string(), bytes.to_vec())).collect())
+    }
+
+    /// Writes a model and reads it back.
+    pub fn round_trip(format: Format, model: &Model) -> Model {
+        let (mut shelf, mut bytes) = (Self::default(), Vec::new());
+        format.write(model, &mut bytes, &mut shelf).unwrap();
+        format.read(&bytes, &mut shelf).unwrap().model
+    }
+}
+
+impl Companions for Shelf {
+    fn read(&mut self, path: &str, _: Role) -> Result<Vec<u8>, String> {
+        self.0.get(path).cloned().ok_or("missing".to_owned())
+    }
+
+    fn decode(&mut self, bytes: &[u8]) -> Result<Image, String> {
+        let pixel = bytes
+            .strip_prefix(b"\x89PNG")
+            .and_then(|pixel| pixel.try_into().ok())
+            .ok_or("unsupported")?;
+        Ok(Image::new(1, 1, vec![pixel]).unwrap())
+    }
+}
+
+impl Attachments for Shelf {
+    fn attach(&mut self, extension: &str, pieces: &[&[u8]]) -> std::io::Result<String> {
+        let name = format!("file{}.{extension}", self.0.len());
+        self.0.insert(name.clone(), pieces.concat());
+        Ok(name)
+    }
+
+    fn encode(&mut self, image: &Image) -> std::io::Result<Vec<u8>> {
+        Ok([*b"\x89PNG", image.pixels()[0]].concat())
+    }
+}
+
+/// Each triangle's corners, in the file's own coordinates.
+pub fn triangles(model: &Model) -> Vec<[V; 3]> {
+    let corners = |mesh: &Mesh, triangle: &[u32; 3]| {
+        triangle.map(|i| wide(mesh.positions()[i as usize]) + V::from(model.origin))
+    };
+    model
+        .parts
+        .iter()
+        .flat_map(|part| part.mesh.triangles().iter().map(|triangle| corners(&part.mesh, triangle)))
+        .collect()
+}
+
+pub fn assert_same_surface(a: &Model, b: &Model, allowed: f64) {
+    let (a, b) = (triangles(a), triangles(b));
+    assert_eq!(a.len(), b.len());
+    for (a, b) in a.as_flattened().iter().zip(b.as_flattened()) {
+        assert!((a - b).norm() <= allowed, "{a:?} is not {b:?}");
+    }
 }

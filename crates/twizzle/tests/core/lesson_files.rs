@@ -1,8 +1,10 @@
 //! The morph example's three files are exactly what the generators make.
 //! Run with `REWRITE_TESTDATA=1` to write them afresh.
 
-use twizzle::formats::points::{self, Style};
+use twizzle::formats::{Alone, Format};
 use twizzle::{Mesh, shapes};
+
+use crate::common::read_as;
 
 /// The distinct vertices that `keep` accepts, to three decimals like the lesson's.
 fn points_of(mesh: &Mesh, keep: impl Fn([f32; 3]) -> bool) -> Mesh {
@@ -28,13 +30,17 @@ fn the_example_files_are_generated() {
         assert_eq!(cloud.positions().len(), 486);
         let path = format!("{}/../../testdata/{name}.txt", env!("CARGO_MANIFEST_DIR"));
         if std::env::var_os("REWRITE_TESTDATA").is_some() {
-            points::write(
-                &cloud.clone().into(),
-                Style::Lesson,
-                &mut std::fs::File::create(&path).unwrap(),
-            )
-            .unwrap();
+            Format::Txt
+                .write(
+                    &cloud.clone().into(),
+                    &mut std::fs::File::create(&path).unwrap(),
+                    &mut Alone,
+                )
+                .unwrap();
         }
-        assert_eq!(points::read(&std::fs::read(path).unwrap()).unwrap().model.parts[0].mesh, cloud);
+        assert_eq!(
+            read_as(Format::Txt, &std::fs::read(path).unwrap()).unwrap().model.parts[0].mesh,
+            cloud
+        );
     }
 }

@@ -1,5 +1,5 @@
 use proptest::prelude::*;
-use twizzle::formats::points::{self, Style};
+use twizzle::formats::{Alone, Format};
 use twizzle::{Mesh, Model, Up};
 
 use crate::common::*;
@@ -7,7 +7,7 @@ use crate::common::*;
 const TWO: [[f32; 3]; 2] = [[1.5, -2.0, 3.0], [4.0, 0.005, 6.25]];
 
 fn read(text: impl AsRef<[u8]>) -> Model {
-    points::read(text.as_ref())
+    read_as(Format::Txt, text.as_ref())
         .unwrap_or_else(|error| panic!("{error} in {:?}", String::from_utf8_lossy(text.as_ref())))
         .model
 }
@@ -17,7 +17,7 @@ fn mesh(text: &str) -> Mesh {
 }
 
 fn error(text: &str) -> String {
-    points::read(text.as_bytes()).expect_err(text).to_string()
+    read_as(Format::Txt, text.as_bytes()).expect_err(text).to_string()
 }
 
 #[test]
@@ -34,6 +34,7 @@ fn every_spelling_reads_the_same() {
         "\"x\",\"y\",\"z\"\n\"1,5\",\"-2\",\"3\"\n\"4\",\"0,005\",\"6,25\"\n",
         "//Z\tY\tX\n3\t-2\t1.5\n6.25\t0.005\t4\n",
         "Point name,Easting (m),Northing (m),Height (m)\nold oak,1.5,\u{2212}2,3\n\"gate, north\",4,0.005,6.25\n",
+        "x,,y,z\n1.5,,-2,3 # first\n4,,0.005,6.25\n",
         "# x y z, as exported by our scanner\n1.5\t\t-2\t3\n4\t0.005\t6.25\n",
     ];
     for text in spellings {
@@ -74,6 +75,9 @@ fn faults_name_their_line_and_cause() {
             "1 .5 0 0\n2 .1 0 0\n3 .7 0 0\n4 0 0 0\n5 0 0 0\n",
             "line 1: the first column counts the rows",
         ),
+        ("x,y,z\n#DIV/0!,2,3\n4,5,6\n", "line 2: \"#DIV/0!\" is not a number"),
+        ("1 2 3\n#N/A 5 6\n", "line 2: \"#N/A\" is not a number"),
+        ("1 2 3\n4 5 -1.#IND\n", "line 2: \"-1.#IND\" is not a number"),
         ("", "no points found"),
     ];
     for (text, expected) in faults {
@@ -106,7 +110,7 @@ fn further_columns_are_told_apart() {
     let named = mesh("time,Blue,Green,Red,x,y,z\n1700000000.25,0,13107,65535,1,2,3");
     assert_eq!((named.colors(), named.attributes()[0].values[0]), (orange, 1_700_000_000.25));
     assert!(
-        points::read(b"0 0 0 10 66 50 83").unwrap().notices[0]
+        read_as(Format::Txt, b"0 0 0 10 66 50 83").unwrap().notices[0]
             .starts_with("took columns 5 to 7 as red")
     );
 }
@@ -116,7 +120,7 @@ fn far_off_points_keep_their_digits_despite_a_stray_zero() {
     let rows: String = (0..20).map(|i| format!("2898{i:02}.15 43209{i:02}.613 170.76\n")).collect();
     let text = format!("Vertices: 21\n{rows}0 0 0\n");
     let mut written = Vec::new();
-    points::write(&read(&text), Style::Lesson, &mut written).unwrap();
+    Format::Txt.write(&read(&text), &mut written, &mut Alone).unwrap();
     assert_eq!(String::from_utf8(written).unwrap(), text);
 }
 
@@ -127,7 +131,7 @@ proptest! {
     fn what_is_written_reads_back_exactly(count in 0..40_usize, scale in -20..20, seed: u64) {
         let cloud: Vec<_> = points(count, seed).iter().map(|point| point.map(|value| value * 10_f32.powi(scale))).collect();
         let mut bytes = Vec::new();
-        points::write(&Mesh::cloud(cloud.clone()).unwrap().into(), Style::Lesson, &mut bytes).unwrap();
+        Format::Txt.write(&Mesh::cloud(cloud.clone()).unwrap().into(), &mut bytes, &mut Alone).unwrap();
         let model = read(bytes);
         if model.origin == [0.0; 3] {
             prop_assert_eq!(model.parts[0].mesh.positions(), cloud);

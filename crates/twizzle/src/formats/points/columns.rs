@@ -112,7 +112,7 @@ pub(super) fn attach(
 }
 
 /// The value of a fully lit channel: colours come as fractions, bytes or 16-bit words.
-pub(in crate::formats) fn full_scale<'a>(values: impl Iterator<Item = &'a f64>) -> f64 {
+fn full_scale<'a>(values: impl Iterator<Item = &'a f64>) -> f64 {
     match values.fold(0.0, |most, value| value.max(most)) {
         ..=1.0 => 1.0,
         ..=255.0 => 255.0,

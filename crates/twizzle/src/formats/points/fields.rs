@@ -76,8 +76,8 @@ impl Separator {
     #[inline]
     fn ends_field(self, byte: u8) -> bool {
         match self {
-            Self::Blanks => byte <= b' ' || byte == b'#',
-            Self::Byte(separator) => byte == separator || matches!(byte, b'#' | b'\n' | b'\r'),
+            Self::Blanks => byte <= b' ',
+            Self::Byte(separator) => byte == separator || matches!(byte, b'\n' | b'\r'),
         }
     }
 
@@ -106,7 +106,14 @@ impl Separator {
         let after = cursor.take_while(|byte| !self.ends_field(byte));
         let whole = &start.rest()[..start.rest().len() - cursor.rest().len()];
         let text = inner.filter(|_| after.trim_ascii().is_empty()).unwrap_or(whole);
-        let text = memchr::memmem::find(text, b"//").map_or(text, |comment| &text[..comment]);
+        let comment = [&b"//"[..], b" #"]
+            .into_iter()
+            .filter_map(|mark| memchr::memmem::find(text, mark))
+            .min();
+        if comment.is_some() && inner.is_none() {
+            cursor.take_while(|_| true);
+        }
+        let text = &text[..comment.unwrap_or(text.len())];
         let text = str::from_utf8(text).map_or(text, |text| {
             text.trim_matches(|c: char| c.is_whitespace() || c.is_control()).as_bytes()
         });
@@ -119,5 +126,12 @@ impl Separator {
 
 #[inline]
 pub(super) fn starts_comment(cursor: &Cursor<'_>) -> bool {
-    matches!(cursor.peek(), b'#' | b'/' | b'%')
+    matches!(cursor.peek(), b'#' | b'/' | b'%') && !is_spreadsheet_error(*cursor)
+}
+
+/// Such as `#DIV/0!`, `#NAME?` or `#N/A`. Taking one for a comment would drop its row unseen.
+#[cold]
+fn is_spreadsheet_error(mut cursor: Cursor<'_>) -> bool {
+    let cell = cursor.take_while(|byte| byte.is_ascii_uppercase() || b"#/0!?".contains(&byte));
+    matches!(cell, [b'#', b'A'..=b'Z', .., b'!' | b'?'] | b"#N/A")
 }

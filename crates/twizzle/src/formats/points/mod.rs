@@ -5,5 +5,5 @@ mod fields;
 mod read;
 mod write;
 
-pub use read::read;
-pub use write::{Style, write};
+pub(super) use read::read;
+pub(super) use write::{Style, write};

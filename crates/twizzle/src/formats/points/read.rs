@@ -70,7 +70,7 @@ struct Preamble<'a> {
 impl<'a> Preamble<'a> {
     /// Leaves `cursor` on the first line that looks like a point, even a faulty one.
     fn read(cursor: &mut Cursor<'a>) -> Self {
-        let mut preamble = Self::default();
+        let (mut preamble, mut named) = (Self::default(), false);
         let mut fields = Vec::new();
         while !cursor.is_done() {
             let line = *cursor;
@@ -82,13 +82,14 @@ impl<'a> Preamble<'a> {
             let numbers = fields.iter().filter(|field| field.number.is_some()).count();
 
             if let Some(headings) = headings(content).filter(|_| numbers == 0) {
-                preamble.headings = Some((line, headings));
+                (preamble.headings, named) = (Some((line, headings)), !commented);
             } else if commented || fields.is_empty() {
                 // Nothing to learn.
             } else if let Some((declared, lesson)) = count(&fields) {
                 (preamble.count, preamble.lesson) =
                     (Some(Count { line, declared, rows_before: 0 }), lesson);
             } else if preamble.lesson
+                || (named && numbers > 0)
                 || numbers >= 3.min(fields.len())
                 || (numbers == 2 && fields.len() == 3)
                 || is_labelled_count(&fields)

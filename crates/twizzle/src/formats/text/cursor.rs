@@ -44,14 +44,24 @@ impl<'a> Cursor<'a> {
         found
     }
 
+    /// Steps over `text` if it is next.
+    #[inline(always)]
+    pub fn eat_text(&mut self, text: &[u8]) -> bool {
+        let found = self.rest().starts_with(text);
+        self.at += if found { text.len() } else { 0 };
+        found
+    }
+
     /// Steps over the bytes that `wanted` accepts, within the line.
     #[inline]
     pub fn take_while(&mut self, wanted: impl Fn(u8) -> bool) -> Word<'a> {
-        let start = self.at;
-        while !self.at_line_end() && wanted(self.peek()) {
-            self.at += 1;
-        }
-        &self.text[start..self.at]
+        let rest = self.rest();
+        let length = rest
+            .iter()
+            .position(|&byte| !wanted(byte) || matches!(byte, b'\n' | b'\r'))
+            .unwrap_or(rest.len());
+        self.at += length;
+        &rest[..length]
     }
 
     #[inline]
@@ -63,6 +73,13 @@ impl<'a> Cursor<'a> {
     #[inline]
     pub fn skip_blanks(&mut self) {
         self.take_while(|byte| byte <= b' ');
+    }
+
+    #[inline]
+    pub fn skip_blank_lines(&mut self) {
+        while !self.is_done() && self.peek() <= b' ' {
+            self.at += 1;
+        }
     }
 
     /// The next word on this line, or nothing at its end.
@@ -95,6 +112,34 @@ impl<'a> Cursor<'a> {
         Some(value)
     }
 
+    /// The next word as a number, which is known to fit an `f32`.
+    #[inline(always)]
+    pub fn number(&mut self) -> Result<f64> {
+        self.skip_blanks();
+        let mut start = *self;
+        let value = self.leading_number().filter(|_| self.peek() <= b' ' || self.peek() == b'\\');
+        self.finite(value, move || start.word())
+    }
+
+    /// A whole number with an optional sign. What follows it is the caller's to check.
+    #[inline]
+    pub fn leading_integer(&mut self) -> Option<i64> {
+        let negative = self.eat(b'-');
+        let (mut digits, mut value) = (0, 0_i64);
+        for digit in
+            self.rest().iter().map(|byte| byte.wrapping_sub(b'0')).take_while(|&digit| digit < 10)
+        {
+            (digits, value) = (digits + 1, value.wrapping_mul(10).wrapping_add(digit.into()));
+        }
+        self.at += digits;
+        (1..=18).contains(&digits).then_some(if negative { value.wrapping_neg() } else { value })
+    }
+
+    /// The lines from here to `end`.
+    pub fn up_to(self, end: &Self) -> Self {
+        Self { text: &self.text[..end.at], at: self.at }
+    }
+
     /// Cuts the rest into runs of whole lines, each of which ends on a line that `may_end` accepts.
     pub fn chunks(mut self, may_end: impl Fn(Word<'a>) -> bool) -> impl Iterator<Item = Self> {
         std::iter::from_fn(move || {
@@ -123,18 +168,22 @@ impl<'a> Cursor<'a> {
     }
 
     /// `value` if it fits an `f32`, or else an error that quotes the `word` that it came from.
-    #[inline]
+    #[inline(always)]
     pub fn finite(&self, value: Option<f64>, word: impl FnOnce() -> Word<'a>) -> Result<f64> {
-        match value {
-            Some(value) if (value as f32).is_finite() => Ok(value),
+        value
+            .filter(|&value| (value as f32).is_finite())
+            .ok_or_else(|| self.bad_number(value, word()))
+    }
+
+    #[cold]
+    fn bad_number(self, value: Option<f64>, word: Word<'a>) -> ReadError {
+        self.error(match value {
             Some(value) if value.is_finite() => {
-                Err(self.error(format!("{} is too large: the limit is 3.4e38", quoted(word()))))
+                format!("{} is too large: the limit is 3.4e38", quoted(word))
             }
-            Some(_) => Err(self.error(format!("{} is not a finite number", quoted(word())))),
-            None => Err(self.error(match word() {
-                [] => "a number is missing".to_owned(),
-                word => format!("{} is not a number", quoted(word)),
-            })),
-        }
+            Some(_) => format!("{} is not a finite number", quoted(word)),
+            None if word.is_empty() => "a number is missing".to_owned(),
+            None => format!("{} is not a number", quoted(word)),
+        })
     }
 }

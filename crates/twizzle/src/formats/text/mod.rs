@@ -20,3 +20,19 @@ pub(super) fn quoted(text: impl AsRef<[u8]>) -> String {
     let more = if start.len() < text.len() { "..." } else { "" };
     format!("{start:?}{more}")
 }
+
+/// A name that cannot break out of its line, start a comment or continue onto the next.
+pub(super) fn on_one_line(name: &str) -> String {
+    name.trim()
+        .replace(|c: char| c.is_control() || matches!(c, '#' | '\\' | '\u{2028}' | '\u{2029}'), "_")
+}
+
+/// A name as one word.
+pub(super) fn as_one_word(name: &str) -> String {
+    on_one_line(name)
+        .replace(|c: char| c.is_whitespace() || matches!(c, ',' | ';' | '"' | '/'), "_")
+}
+
+pub(super) fn string(text: &[u8]) -> String {
+    String::from_utf8_lossy(text).into_owned()
+}

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 use std::ops::Range;
 
 use crate::Model;
+use crate::model::shortest_sum;
 use crate::parallel::pipeline;
 
 /// Rows that one thread prints at a time.
@@ -27,6 +28,7 @@ pub(in crate::formats) fn write_rows(
 /// Appends numbers, each as the shortest text that reads back the same and then a separator.
 pub(in crate::formats) trait Print {
     fn float(&mut self, value: impl zmij::Float, separator: u8);
+    fn integer(&mut self, value: usize, separator: u8);
     /// Turns the last separator into a line end.
     fn end_line(&mut self);
 }
@@ -37,6 +39,12 @@ impl Print for Vec<u8> {
         let mut buffer = zmij::Buffer::new();
         let text = buffer.format(value).as_bytes();
         self.extend_from_slice(text.strip_suffix(b".0").unwrap_or(text));
+        self.push(separator);
+    }
+
+    #[inline]
+    fn integer(&mut self, value: usize, separator: u8) {
+        self.extend_from_slice(itoa::Buffer::new().format(value).as_bytes());
         self.push(separator);
     }
 
@@ -68,15 +76,4 @@ impl PositionPrinter {
             }
         }
     }
-}
-
-/// `origin + offset` with no more decimals than it takes to get `offset` back, so that
-/// `4320978.61` is written as it was read.
-fn shortest_sum(origin: f64, offset: f32) -> f64 {
-    let sum = origin + f64::from(offset);
-    let scales = std::iter::successors(Some(1.0), |scale| Some(scale * 10.0)).take(12);
-    scales
-        .map(|scale| (sum * scale).round() / scale)
-        .find(|rounded| (rounded - origin) as f32 == offset)
-        .unwrap_or(sum)
 }

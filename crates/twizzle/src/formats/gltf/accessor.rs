@@ -1,0 +1,264 @@
+//! The one checked way from an accessor to its numbers, compressed or not.
+
+use std::cell::{Cell, OnceCell};
+
+use draco_gltf::{MeshoptFilter, MeshoptMode, PackedAttribute};
+
+use super::document::{Document, MESHOPT};
+use super::json::Item;
+use crate::formats::error::Result;
+use crate::formats::scalar::Scalar;
+
+pub(super) const COMPONENT_TYPES: [(usize, Scalar); 6] = [
+    (5120, Scalar::I8),
+    (5121, Scalar::U8),
+    (5122, Scalar::I16),
+    (5123, Scalar::U16),
+    (5125, Scalar::U32),
+    (5126, Scalar::F32),
+];
+
+pub(super) const TYPES: [(&str, usize); 5] =
+    [("SCALAR", 1), ("VEC2", 2), ("VEC3", 3), ("VEC4", 4), ("MAT4", 16)];
+
+/// Reads one document's accessors.
+pub(super) struct Decoder<'a> {
+    pub document: &'a Document,
+    decompressed: Vec<OnceCell<Vec<u8>>>,
+    allowance: Cell<u64>,
+}
+
+impl<'a> Decoder<'a> {
+    pub fn new(document: &'a Document) -> Self {
+        let views = Item::root(&document.json).get("bufferViews").items().len();
+        Self {
+            document,
+            decompressed: vec![OnceCell::new(); views],
+            allowance: Cell::new(Self::limit(document)),
+        }
+    }
+
+    /// How far instancing, decompression and implied zeros may make a document grow.
+    fn limit(document: &Document) -> u64 {
+        ((256 << 20) + 1000 * document.size as u64).min(16 << 30)
+    }
+
+    /// Books `bytes` against that limit, before they are allocated.
+    pub fn spend(&self, bytes: u64, on: &Item<'_>) -> Result<()> {
+        let left = self.allowance.get().checked_sub(bytes).ok_or_else(|| {
+            on.error(format!(
+                "the model would expand past {} MiB, the limit for a file of its size",
+                Self::limit(self.document) >> 20
+            ))
+        })?;
+        self.allowance.set(left);
+        Ok(())
+    }
+
+    /// The bytes of the buffer view that `reference` is the index of.
+    pub fn view(&self, reference: &Item<'_>) -> Result<&[u8]> {
+        let view = reference.follow("bufferViews")?;
+        let Some(meshopt) = MESHOPT.iter().find_map(|name| view.extension(name)) else {
+            return self.document.bytes(&view);
+        };
+        let slot = &self.decompressed[reference.whole()?];
+        if let Some(bytes) = slot.get() {
+            return Ok(bytes);
+        }
+        let (count, stride) = (meshopt.get("count").whole()?, meshopt.get("byteStride").whole()?);
+        self.spend((count as u64).saturating_mul(stride as u64), &meshopt)?;
+        let (source, mut bytes) =
+            (self.document.bytes(&meshopt)?, vec![0; count.saturating_mul(stride)]);
+        let filter = meshopt
+            .optional("filter")
+            .map_or(Ok(MeshoptFilter::None), |name| MeshoptFilter::from_name(name.text()));
+        MeshoptMode::from_name(meshopt.get("mode").text())
+            .and_then(|mode| {
+                draco_gltf::meshopt::decode_buffer_view(
+                    &mut bytes, source, mode, filter?, count, stride,
+                )
+            })
+            .map_err(|error| meshopt.error(error.to_string().escape_debug()))?;
+        Ok(slot.get_or_init(|| bytes))
+    }
+
+    /// The accessor that `reference` is the index of.
+    pub fn accessor<'s>(&'s self, reference: &Item<'s>) -> Result<Accessor<'s>> {
+        let item = reference.follow("accessors")?;
+        let (kind, width, count) =
+            (component_type(&item)?, width(&item)?, item.get("count").whole()?);
+        let normalized = item.value["normalized"] == true;
+        let base = item
+            .optional("bufferView")
+            .map(|_| self.table(&item, kind, width, count))
+            .transpose()?;
+        let sparse =
+            item.optional("sparse").map(|sparse| {
+                let (changed, indices) = (sparse.get("count").whole()?, sparse.get("indices"));
+                let places = self
+                    .table(&indices, component_type(&indices)?, 1, changed)?
+                    .read(0..changed, |place| place as u32);
+                match places.iter().find(|&&place| place as usize >= count) {
+                    Some(place) => Err(indices
+                        .error(format!("index {place} is past the accessor's {count} items"))),
+                    None => Ok((places, self.table(&sparse.get("values"), kind, width, changed)?)),
+                }
+            });
+        Ok(Accessor { count, width, kind, normalized, base, sparse: sparse.transpose()?, item })
+    }
+
+    /// An accessor whose size no other check has booked.
+    pub fn booked_accessor<'s>(&'s self, reference: &Item<'s>) -> Result<Accessor<'s>> {
+        let accessor = self.accessor(reference)?;
+        self.spend(accessor.count as u64 * accessor.width as u64 * 8, &accessor.item)
+            .map(|()| accessor)
+    }
+
+    fn table(
+        &self,
+        item: &Item<'_>,
+        kind: Scalar,
+        width: usize,
+        count: usize,
+    ) -> Result<Table<'_>> {
+        let (reference, size) = (item.get("bufferView"), kind.size() * width);
+        let stride = reference.follow("bufferViews")?.whole_or("byteStride", 0)?.max(size);
+        let bytes = self.view(&reference)?.get(item.whole_or("byteOffset", 0)?..);
+        let needed =
+            count.checked_sub(1).map_or(0, |last| last.saturating_mul(stride).saturating_add(size));
+        let bytes = bytes
+            .and_then(|bytes| bytes.get(..needed))
+            .ok_or_else(|| item.error(format!("its {count} items reach past its buffer view")))?;
+        Ok(Table { bytes, stride, kind, width })
+    }
+}
+
+fn component_type(item: &Item<'_>) -> Result<Scalar> {
+    let item = item.get("componentType");
+    scalar(item.whole()?).ok_or_else(|| item.error("not a component type"))
+}
+
+fn scalar(code: usize) -> Option<Scalar> {
+    COMPONENT_TYPES.iter().find(|known| known.0 == code).map(|known| known.1)
+}
+
+pub(super) fn width(accessor: &Item<'_>) -> Result<usize> {
+    let item = accessor.get("type");
+    TYPES
+        .iter()
+        .find(|known| known.0 == item.text())
+        .map(|known| known.1)
+        .ok_or_else(|| item.error("expected SCALAR, a vector or MAT4"))
+}
+
+#[derive(Clone, Copy)]
+struct Table<'a> {
+    bytes: &'a [u8],
+    stride: usize,
+    kind: Scalar,
+    width: usize,
+}
+
+impl Table<'_> {
+    fn read<T: Copy + Default>(
+        &self,
+        rows: impl ExactSizeIterator<Item = usize> + Clone,
+        convert: impl Fn(f64) -> T,
+    ) -> Vec<T> {
+        let mut values = vec![T::default(); rows.len() * self.width];
+        for component in 0..self.width {
+            let (offset, mut place) = (component * self.kind.size(), component);
+            self.kind.read(
+                self.bytes,
+                rows.clone().map(|row| row * self.stride + offset),
+                false,
+                |value| {
+                    values[place] = convert(value);
+                    place += self.width;
+                },
+            );
+        }
+        values
+    }
+}
+
+pub(super) struct Accessor<'a> {
+    pub item: Item<'a>,
+    pub count: usize,
+    pub width: usize,
+    kind: Scalar,
+    normalized: bool,
+    /// Without one, the values are zeros.
+    base: Option<Table<'a>>,
+    sparse: Option<(Vec<u32>, Table<'a>)>,
+}
+
+impl<'a> Accessor<'a> {
+    /// An attribute that came out of a Draco stream, which `item` declared.
+    pub fn unpacked(item: Item<'a>, attribute: &'a PackedAttribute) -> Result<Self> {
+        let kind = scalar(attribute.component_type().to_gltf() as usize)
+            .ok_or_else(|| item.error("not a component type"))?;
+        let width = attribute.components().into();
+        let base =
+            Some(Table { bytes: attribute.bytes(), stride: kind.size() * width, kind, width });
+        Ok(Self {
+            item,
+            count: attribute.count(),
+            width,
+            kind,
+            normalized: attribute.normalized(),
+            base,
+            sparse: None,
+        })
+    }
+
+    /// The components of all items, or of those in `selection`, which is ascending and in range.
+    pub fn values<T: Copy + Default>(
+        &self,
+        selection: Option<&[u32]>,
+        convert: impl Fn(f64) -> T,
+    ) -> Vec<T> {
+        let full = match self.kind {
+            Scalar::I8 if self.normalized => Some(127.0),
+            Scalar::U8 if self.normalized => Some(255.0),
+            Scalar::I16 if self.normalized => Some(32767.0),
+            Scalar::U16 if self.normalized => Some(65535.0),
+            _ => None,
+        };
+        let convert = |value: f64| convert(full.map_or(value, |full| (value / full).max(-1.0)));
+        let mut values = match (self.base, selection) {
+            (Some(base), Some(rows)) => base.read(rows.iter().map(|&row| row as usize), convert),
+            (Some(base), None) => base.read(0..self.count, convert),
+            (None, _) => {
+                vec![T::default(); selection.map_or(self.count, <[u32]>::len) * self.width]
+            }
+        };
+        if let Some((places, changes)) = &self.sparse {
+            for (place, change) in
+                places.iter().zip(changes.read(0..places.len(), convert).chunks(self.width))
+            {
+                if let Some(row) =
+                    selection.map_or(Some(*place as usize), |rows| rows.binary_search(place).ok())
+                {
+                    values[row * self.width..][..self.width].copy_from_slice(change);
+                }
+            }
+        }
+        values
+    }
+
+    /// Likewise, as finite vectors of the expected width.
+    pub fn vectors<const N: usize>(&self, selection: Option<&[u32]>) -> Result<Vec<[f32; N]>> {
+        if self.width != N {
+            return Err(self
+                .item
+                .error(format!("expected items of {N} numbers, not {}", self.width)));
+        }
+        let values = self.values(selection, |value| value as f32);
+        let vectors = bytemuck::try_cast_vec(values)
+            .unwrap_or_else(|(_, values)| values.as_chunks().0.to_vec());
+        crate::error::require_all_finite("item", &vectors)
+            .map_err(|error| self.item.error(error))?;
+        Ok(vectors)
+    }
+}

@@ -1,0 +1,172 @@
+//! A glTF as its file has it, with all its buffers and pictures at hand.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD_PAD_INDIFFERENT;
+use serde_json::Value;
+
+use super::container;
+use super::json::Item;
+use crate::formats::companions::picture_kind;
+use crate::formats::error::{Place, Result};
+use crate::formats::text::{decode, quoted};
+use crate::formats::{Companions, Role};
+use crate::{Material, Model};
+
+pub(super) const DRACO: &str = "KHR_draco_mesh_compression";
+pub(super) const INSTANCING: &str = "EXT_mesh_gpu_instancing";
+pub(super) const MESHOPT: [&str; 2] = ["EXT_meshopt_compression", "KHR_meshopt_compression"];
+
+/// How the names start of extensions that we handle, or that cannot change the geometry.
+const UNDERSTOOD: &[&str] = &[
+    DRACO,
+    INSTANCING,
+    MESHOPT[0],
+    MESHOPT[1],
+    "KHR_mesh_quantization",
+    "KHR_materials_",
+    "KHR_texture_",
+    "EXT_texture_",
+    "MSFT_texture_",
+    "KHR_lights_",
+    "EXT_lights_",
+    "KHR_animation_pointer",
+    "KHR_xmp",
+    "VRM",
+];
+
+pub(super) struct Document {
+    pub id: u64,
+    pub json: Value,
+    /// Empty for a buffer that only stands in for compressed data.
+    pub buffers: Vec<Vec<u8>>,
+    /// For each image that has a URI, its file or why there is none.
+    pub image_files: Vec<Option<Result<Vec<u8>, String>>>,
+    /// The size of the file and its buffers.
+    pub size: usize,
+    /// The model's origin, and each part's material, as they were read.
+    pub origin: [f64; 3],
+    pub materials: Vec<Material>,
+}
+
+impl Document {
+    pub fn parse(bytes: &[u8], companions: &mut dyn Companions) -> Result<Self> {
+        static COUNT: AtomicU64 = AtomicU64::new(0);
+        let (text, mut bin) = container::split(bytes)?;
+        let json: Value =
+            serde_json::from_str(decode(text).trim_end_matches('\0')).map_err(|error| {
+                Place::File.error(format!("not glTF, since its JSON is faulty: {error}"))
+            })?;
+        let root = Item::root(&json);
+        let version = root.get("asset").get("version");
+        if !version.text().starts_with("2.") {
+            return Err(version.error("only glTF 2 is supported"));
+        }
+        for name in root.get("extensionsRequired").items() {
+            if !UNDERSTOOD.iter().any(|start| name.text().starts_with(start)) {
+                return Err(name.error(format!(
+                    "the file cannot be read without the extension {}",
+                    quoted(name.text())
+                )));
+            }
+        }
+
+        let (mut size, mut buffers) = (bytes.len(), Vec::new());
+        let mut uris = std::collections::HashSet::new();
+        let mut fetch = |uri: &Item<'_>, role| {
+            // Otherwise a small file could have a large one loaded any number of times.
+            if role == Role::Buffer
+                && !uri.text().starts_with("data:")
+                && !uris.insert(uri.text().to_owned())
+            {
+                return Err("another buffer has the same file".to_owned());
+            }
+            fetch(uri.text(), role, companions)
+        };
+        for buffer in root.get("buffers").items() {
+            let is_fallback =
+                MESHOPT.iter().any(|name| buffer.value["extensions"][name]["fallback"] == true);
+            let mut data = match (buffer.optional("uri"), bin.take()) {
+                _ if is_fallback => Vec::new(),
+                (Some(uri), _) => fetch(&uri, Role::Buffer)
+                    .map_err(|cause| uri.error(format!("{}: {cause}", quoted(uri.text()))))?,
+                (None, bin) => bin.unwrap_or_default().to_vec(),
+            };
+            let declared = buffer.get("byteLength").whole()?;
+            if data.len() < declared
+                && (!data.is_empty() || (buffer.optional("uri").is_some() && !is_fallback))
+            {
+                return Err(buffer
+                    .error(format!("it is cut off after {} of its {declared} bytes", data.len())));
+            }
+            data.truncate(declared);
+            size += data.len();
+            buffers.push(data);
+        }
+        let mut picture = |uri| {
+            fetch(&uri, Role::Picture).and_then(|file| {
+                picture_kind(&file).map(|_| file).ok_or("not a picture".to_owned())
+            })
+        };
+        let image_files = root
+            .get("images")
+            .items()
+            .map(|image| image.optional("uri").map(&mut picture))
+            .collect();
+        let id = COUNT.fetch_add(1, Ordering::Relaxed);
+        Ok(Self { id, json, buffers, image_files, size, origin: [0.0; 3], materials: Vec::new() })
+    }
+
+    /// The document that a model was read from, if it was a glTF.
+    pub fn of(model: &Model) -> Option<Arc<Self>> {
+        model.document.clone()?.downcast().ok()
+    }
+
+    /// The bytes that a buffer view, or a compression extension in one, points at.
+    pub fn bytes(&self, range: &Item<'_>) -> Result<&[u8]> {
+        let buffer = &self.buffers[range.get("buffer").index_into("buffers")?];
+        let (offset, length) = (range.whole_or("byteOffset", 0)?, range.get("byteLength").whole()?);
+        let bytes = buffer.get(offset..).and_then(|rest| rest.get(..length));
+        bytes.ok_or_else(|| {
+            range.error(format!("it reaches past the {} bytes of its buffer", buffer.len()))
+        })
+    }
+}
+
+fn fetch(uri: &str, role: Role, companions: &mut dyn Companions) -> Result<Vec<u8>, String> {
+    match uri.strip_prefix("data:") {
+        Some(data) => {
+            let (_, encoded) = data.split_once(";base64,").ok_or("a data URI must be in base64")?;
+            STANDARD_PAD_INDIFFERENT
+                .decode(encoded)
+                .map_err(|error| format!("faulty base64: {error}"))
+        }
+        None => {
+            companions.read(&percent_encoding::percent_decode_str(uri).decode_utf8_lossy(), role)
+        }
+    }
+}
+
+/// What a model's glTF has beyond its parts, and so only another glTF can keep.
+pub fn structure(model: &Model) -> Vec<&'static str> {
+    let Some(document) = Document::of(model) else { return Vec::new() };
+    let json = &document.json;
+    let mut materials = json["materials"].as_array().into_iter().flatten();
+    let other_maps = materials.any(|material| {
+        ["normalTexture", "occlusionTexture", "emissiveTexture", "extensions"]
+            .iter()
+            .any(|key| !material[key].is_null())
+            || !material["pbrMetallicRoughness"]["metallicRoughnessTexture"].is_null()
+    });
+    let has = |list: &str, index: usize| !json[list][index].is_null();
+    let found = [
+        ("skins", has("skins", 0)),
+        ("animations", has("animations", 0)),
+        ("cameras", has("cameras", 0)),
+        ("other scenes", has("scenes", 1)),
+        ("material properties beyond the base colour", other_maps),
+    ];
+    found.into_iter().filter_map(|(name, found)| found.then_some(name)).collect()
+}

@@ -1,0 +1,23 @@
+//! glTF 2.0. The whole document is kept beside the model, so that writing it back changes only
+//! what was edited.
+
+mod accessor;
+mod animation;
+mod builder;
+mod container;
+mod document;
+mod edit;
+mod encode;
+mod json;
+mod material;
+mod pack;
+mod pose;
+mod primitive;
+mod read;
+mod scene;
+mod write;
+
+pub(super) use container::Container;
+pub(super) use document::structure;
+pub(super) use read::read;
+pub(super) use write::write;

@@ -1,0 +1,141 @@
+use std::io::{self, Write};
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use serde_json::{Value, json};
+
+use super::builder::Builder;
+use super::container::{self, Container};
+use super::document::Document;
+use super::edit::Editor;
+use super::encode::{Changes, describe_targets};
+use super::json::{index, member, push, remove};
+use super::material::UvSource;
+use super::pack::pack;
+use crate::formats::Attachments;
+use crate::formats::companions::{attach_picture, picture_kind};
+use crate::{Material, Model, Part};
+
+pub fn write(
+    model: &Model,
+    container: Container,
+    out: &mut dyn Write,
+    attachments: &mut dyn Attachments,
+) -> io::Result<Vec<String>> {
+    let document = Document::of(model);
+    let (mut builder, new_parts) = match &document {
+        Some(document) => Editor::apply(document, model, attachments)?,
+        None => (
+            Builder::new(json!({ "asset": { "version": "2.0", "generator": "twizzle" } })),
+            model.parts.iter().collect(),
+        ),
+    };
+    if container == Container::Vrm
+        && ["VRM", "VRMC_vrm"].iter().all(|name| builder.json["extensions"][name].is_null())
+    {
+        return Err(io::Error::other(
+            "only a model that was read from a VRM can be saved as one; a .glb can hold any",
+        ));
+    }
+    builder.add_parts(&new_parts, model.origin, attachments)?;
+    if let Some(document) = &document {
+        builder.drop_replaced(document.json.clone());
+        for (number, file) in document.image_files.iter().enumerate() {
+            if let Some(Err(cause)) = file {
+                builder.notice(format!(
+                    "images[{number}] still names a file that was not read: {cause}"
+                ));
+            }
+        }
+    }
+
+    for (number, file) in std::mem::take(&mut builder.image_files) {
+        let mut image = builder.json["images"][number].take();
+        if container == Container::Json {
+            image["uri"] = uri(&attach_picture(&file, attachments)?);
+        } else {
+            remove(&mut image, "uri");
+            image["mimeType"] = picture_kind(&file).map(|kind| kind.1).into();
+            image["bufferView"] = builder.add_view(file, None).into();
+        }
+        builder.json["images"][number] = image;
+    }
+    let Builder { mut json, buffers, notices, .. } = builder;
+    let pieces = pack(&mut json, &buffers)?;
+    if container == Container::Json {
+        if json["buffers"][0].is_object() {
+            json["buffers"][0]["uri"] = uri(&attachments.attach("bin", &pieces)?);
+        }
+        writeln!(out, "{json:#}")?;
+    } else {
+        container::join(json.to_string().as_bytes(), &pieces, out)?;
+    }
+    Ok(notices)
+}
+
+fn uri(path: &str) -> Value {
+    const ESCAPED: &AsciiSet =
+        &NON_ALPHANUMERIC.remove(b'.').remove(b'-').remove(b'_').remove(b'/');
+    utf8_percent_encode(path, ESCAPED).to_string().into()
+}
+
+impl Builder<'_> {
+    /// Gives each part a node of its own in the default scene.
+    fn add_parts(
+        &mut self,
+        parts: &[&Part],
+        origin: [f64; 3],
+        attachments: &mut dyn Attachments,
+    ) -> io::Result<()> {
+        let mut materials = std::collections::HashMap::new();
+        for part in parts.iter().filter(|part| !part.mesh.positions.is_empty()) {
+            let mut mesh = std::borrow::Cow::Borrowed(&part.mesh);
+            if !mesh.skin_sets().is_empty() {
+                // The skin stayed behind in another document.
+                mesh.to_mut().attributes.retain(|attribute| {
+                    !attribute.name.starts_with("JOINTS_")
+                        && !attribute.name.starts_with("WEIGHTS_")
+                });
+            }
+            let mut primitive = json!({});
+            self.encode(&mut primitive, &mesh, &Changes::new(&mesh, None), &UvSource::default());
+            let material = Material {
+                texture: part.material.texture.clone().filter(|_| !mesh.uvs.is_empty()),
+                ..part.material.clone()
+            };
+            let key = (part.material.identity(), material.texture.is_some());
+            let number = materials.get(&key).map_or_else(
+                || self.add_material(&material, None, attachments),
+                |&known| Ok(known),
+            )?;
+            primitive["material"] = (*materials.entry(key).or_insert(number)).into();
+
+            let mut json = json!({ "primitives": [primitive] });
+            if !mesh.triangles.is_empty() && !mesh.lines.is_empty() {
+                primitive["mode"] = super::primitive::LINES.into();
+                primitive["indices"] =
+                    self.add_indices(mesh.lines.as_flattened(), mesh.positions.len()).into();
+                push(&mut json, "primitives", primitive);
+            }
+            describe_targets(&mut json, &mesh.targets);
+            let mut node = json!({ "mesh": push(&mut self.json, "meshes", json) });
+            if !part.name.is_empty() {
+                node["name"] = part.name.as_str().into();
+            }
+            if origin != [0.0; 3] {
+                node["translation"] = origin.into();
+            }
+            let node = push(&mut self.json, "nodes", node);
+            push(self.default_scene(), "nodes", node);
+        }
+        Ok(())
+    }
+
+    fn default_scene(&mut self) -> &mut Value {
+        let mut scene = index(&self.json["scene"]).unwrap_or(0);
+        if !self.json["scenes"][scene].is_object() {
+            scene = push(&mut self.json, "scenes", json!({}));
+        }
+        self.json["scene"] = scene.into();
+        &mut member(&mut self.json, "scenes")[scene]
+    }
+}

@@ -1,0 +1,96 @@
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
+
+use crate::Part;
+use crate::formats::error::{Place, Result};
+use crate::formats::origin::Positions;
+use crate::parallel::for_pieces;
+
+pub(super) const HEADER: usize = 80;
+pub(super) const RECORD: usize = 50;
+const FIRST_RECORD: usize = HEADER + 4;
+
+fn declared_count(bytes: &[u8]) -> Option<u64> {
+    Some(u32::from_le_bytes(*bytes.get(HEADER..)?.first_chunk()?).into())
+}
+
+pub(super) fn has_exact_length(bytes: &[u8]) -> bool {
+    declared_count(bytes)
+        .is_some_and(|count| FIRST_RECORD as u64 + count * RECORD as u64 == bytes.len() as u64)
+}
+
+/// The corners, and the one solid with its first corner.
+pub(super) fn read(
+    bytes: &[u8],
+    notices: &mut Vec<String>,
+) -> Result<(Positions, Vec<(Part, usize)>)> {
+    let end = Place::Byte(bytes.len());
+    let declared = declared_count(bytes)
+        .ok_or_else(|| end.clone().error("the file ends inside its header"))?;
+    let (records, stray) = bytes[FIRST_RECORD..].as_chunks::<RECORD>();
+    let present = records.len();
+    if (present as u64) < declared {
+        return Err(end.error(format!(
+            "the file ends after {present} of the {declared} triangles that it declares"
+        )));
+    }
+    let (records, more) = records.split_at(declared as usize);
+    if stray.is_empty() && more.first().is_some_and(looks_like_a_triangle) {
+        return Err(Place::Byte(HEADER)
+            .error(format!("declares {declared} triangles, but {present} follow")));
+    }
+    if let ignored @ 1.. = more.len() * RECORD + stray.len() {
+        notices.push(format!("ignored {ignored} bytes after the last triangle"));
+    }
+
+    let mut triangles = vec![[[0.0; 3]; 3]; records.len()];
+    let (faulty, varied) = (AtomicUsize::new(usize::MAX), AtomicBool::new(false));
+    for_pieces((records, &mut triangles[..]), 50_000, |start, (piece, triangles)| {
+        for (number, (record, triangle)) in (start..).zip(piece.iter().zip(triangles)) {
+            *triangle = corners(record);
+            if !triangle
+                .as_flattened()
+                .iter()
+                .fold(true, |finite, value| finite & value.is_finite())
+            {
+                faulty.fetch_min(number, Relaxed);
+            }
+            if record[48..] != records[0][48..] && !varied.load(Relaxed) {
+                varied.store(true, Relaxed);
+            }
+        }
+    });
+    if varied.into_inner() {
+        notices.push("left out the triangles' attribute bytes, which may be colours".to_owned());
+    }
+    if let triangle @ ..usize::MAX = faulty.into_inner() {
+        return Err(Place::Byte(FIRST_RECORD + triangle * RECORD)
+            .error(format!("triangle {triangle} has a corner that is not finite")));
+    }
+
+    let mut part = Part::default();
+    // Materialise's mark for the colour of the whole.
+    if let Some(color) =
+        memchr::memmem::find(&bytes[..HEADER - 4], b"COLOR=").map(|at| &bytes[at + 6..])
+    {
+        (0..3).for_each(|channel| part.material.color[channel] = f32::from(color[channel]) / 255.0);
+    }
+    Ok((Positions::exact(triangles.into_flattened()), vec![(part, 0)]))
+}
+
+#[inline]
+fn corners(record: &[u8; RECORD]) -> [[f32; 3]; 3] {
+    let floats = record[12..48].as_chunks::<4>().0;
+    std::array::from_fn(|corner| {
+        std::array::from_fn(|axis| f32::from_le_bytes(floats[3 * corner + axis]))
+    })
+}
+
+/// Tells a wrong count from padding or a signature that happens to be as long as a triangle.
+fn looks_like_a_triangle(record: &[u8; RECORD]) -> bool {
+    let [a, b, c] = corners(record);
+    a != b
+        && b != c
+        && !record.iter().all(|byte| byte.is_ascii_graphic() || byte.is_ascii_whitespace())
+        && record[48..] == [0, 0]
+}

@@ -1,0 +1,70 @@
+//! Turning a whole model upright and changing its unit.
+
+use nalgebra::{Affine3, Matrix3, Vector3};
+
+use super::{Model, Up};
+use crate::error::{Result, require};
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Conversion {
+    pub from: Up,
+    pub to: Up,
+    pub scale: f64,
+}
+
+impl Conversion {
+    pub fn matrix(&self) -> Matrix3<f64> {
+        self.from.rotation_to(self.to).into_inner().cast() * self.scale
+    }
+}
+
+impl Model {
+    /// Turns the model about zero so that `up` is up, and multiplies its coordinates by `scale`.
+    /// `convert(Up::Z, 1000.0)` takes a Y-up model in metres to a Z-up print in millimetres.
+    pub fn convert(&mut self, up: Up, scale: f64) -> Result<()> {
+        require(scale.is_normal() && scale > 0.0, "the scale", "finite and above zero")?;
+        let deltas =
+            self.meshes().flat_map(|mesh| &mesh.targets).flat_map(|target| &target.positions);
+        let values = self.meshes().flat_map(|mesh| &mesh.positions).chain(deltas).flatten();
+        let largest = values.fold(Vector3::from(self.origin).amax(), |most, &value| {
+            f64::from(value).abs().max(most)
+        });
+        require(
+            ((largest * scale) as f32).is_finite(),
+            "the scale",
+            "small enough to keep coordinates under 3.4e38",
+        )?;
+        if up != self.up || scale != 1.0 {
+            self.apply_conversion(Conversion { from: self.up, to: up, scale });
+        }
+        Ok(())
+    }
+
+    pub(crate) fn apply_conversion(&mut self, conversion: Conversion) {
+        let (moves, turns) =
+            (conversion.matrix(), Conversion { scale: 1.0, ..conversion }.matrix());
+        let apply = |matrix: &Matrix3<f64>, vector: &mut [f32]| {
+            let result = matrix * Vector3::from_column_slice(&vector[..3]).cast::<f64>();
+            vector[..3].copy_from_slice(result.cast::<f32>().as_slice());
+        };
+        for part in &mut self.parts {
+            let mesh = &mut part.mesh;
+            mesh.positions.iter_mut().for_each(|position| apply(&moves, position));
+            mesh.normals.iter_mut().for_each(|normal| apply(&turns, normal));
+            mesh.tangents.iter_mut().for_each(|tangent| apply(&turns, tangent));
+            for target in &mut mesh.targets {
+                target.positions.iter_mut().for_each(|delta| apply(&moves, delta));
+                target
+                    .normals
+                    .iter_mut()
+                    .chain(&mut target.tangents)
+                    .for_each(|delta| apply(&turns, delta));
+            }
+            part.source.transform =
+                Affine3::from_matrix_unchecked(moves.to_homogeneous()) * part.source.transform;
+        }
+        self.origin = (moves * Vector3::from(self.origin)).into();
+        self.up = conversion.to;
+        self.conversions.push(conversion);
+    }
+}

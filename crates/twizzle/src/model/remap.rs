@@ -1,0 +1,82 @@
+//! Picking and reordering a mesh's vertices, with everything that they carry.
+
+use super::mesh::require_indices;
+use super::{Attribute, Mesh, Target};
+use crate::error::Result;
+
+/// `items[i]` for each index. An absent attribute stays absent.
+pub(crate) fn gather<T: Copy>(items: &[T], indices: &[u32]) -> Vec<T> {
+    if items.is_empty() {
+        Vec::new()
+    } else {
+        indices.iter().map(|&index| items[index as usize]).collect()
+    }
+}
+
+impl Mesh {
+    /// A cloud of these vertices, in this order, with all their attributes and morph targets.
+    pub fn select(&self, vertices: &[u32]) -> Result<Self> {
+        require_indices(vertices, self.positions.len())?;
+        Ok(self.gather(vertices))
+    }
+
+    pub(crate) fn gather(&self, vertices: &[u32]) -> Self {
+        let attribute = |Attribute { name, width, values }: &Attribute| {
+            let values =
+                vertices.iter().flat_map(|&vertex| &values[vertex as usize * width..][..*width]);
+            Attribute { name: name.clone(), width: *width, values: values.copied().collect() }
+        };
+        let target = |target: &Target| {
+            let found = (0..).zip(vertices).filter_map(|(new, old)| {
+                Some((new, target.vertices.binary_search(old).ok()? as u32))
+            });
+            let (vertices, entries): (Vec<u32>, Vec<u32>) = found.unzip();
+            let [positions, normals, tangents] =
+                [&target.positions, &target.normals, &target.tangents]
+                    .map(|list| gather(list, &entries));
+            Target {
+                name: target.name.clone(),
+                weight: target.weight,
+                vertices,
+                positions,
+                normals,
+                tangents,
+            }
+        };
+        Self {
+            positions: gather(&self.positions, vertices),
+            normals: gather(&self.normals, vertices),
+            tangents: gather(&self.tangents, vertices),
+            uvs: gather(&self.uvs, vertices),
+            colors: gather(&self.colors, vertices),
+            attributes: self.attributes.iter().map(attribute).collect(),
+            targets: self.targets.iter().map(target).collect(),
+            ..Self::default()
+        }
+    }
+
+    /// Every vertex index of the triangles and lines.
+    pub(crate) fn indices_mut(&mut self) -> impl Iterator<Item = &mut u32> {
+        self.triangles.as_flattened_mut().iter_mut().chain(self.lines.as_flattened_mut())
+    }
+
+    /// The normals at length 1. A vertex that has none takes that of its faces.
+    pub(crate) fn unit_normals(&self) -> Vec<[f32; 3]> {
+        let unit =
+            |normal: [f32; 3]| nalgebra::Vector3::from(normal).cast::<f64>().try_normalize(0.0);
+        let mut of_faces = Vec::new();
+        if self.normals.is_empty() || self.normals.contains(&[0.0; 3]) {
+            of_faces.resize(self.positions.len(), nalgebra::Vector3::zeros());
+            for &triangle in &self.triangles {
+                let area = self.area_vector(triangle);
+                triangle.iter().for_each(|&vertex| of_faces[vertex as usize] += area);
+            }
+        }
+        let normal = |vertex: usize| match self.normals.get(vertex).and_then(|&normal| unit(normal))
+        {
+            Some(normal) => normal,
+            None => of_faces[vertex].try_normalize(0.0).unwrap_or(nalgebra::Vector3::y()),
+        };
+        (0..self.positions.len()).map(|vertex| normal(vertex).cast::<f32>().into()).collect()
+    }
+}

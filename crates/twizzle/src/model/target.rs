@@ -1,0 +1,59 @@
+use crate::error::{Result, require_all_finite, require_finite, require_length};
+
+/// A morph target: how some of a mesh's vertices move at full weight. Only those are stored.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Target {
+    pub(crate) name: String,
+    pub(crate) weight: f32,
+    /// Ascending. The lists below go with this one, unless they are empty.
+    pub(crate) vertices: Vec<u32>,
+    pub(crate) positions: Vec<[f32; 3]>,
+    pub(crate) normals: Vec<[f32; 3]>,
+    pub(crate) tangents: Vec<[f32; 3]>,
+}
+
+impl Target {
+    /// From a change of position, normal and tangent for every vertex. The last two may be empty.
+    pub fn new(
+        name: impl Into<String>,
+        positions: &[[f32; 3]],
+        normals: &[[f32; 3]],
+        tangents: &[[f32; 3]],
+    ) -> Result<Self> {
+        let lists = [positions, normals, tangents];
+        for list in lists.into_iter().filter(|list| !list.is_empty()) {
+            require_length("deltas", positions.len(), list.len())?;
+            require_all_finite("delta", list)?;
+        }
+        let moves = |&vertex: &u32| {
+            lists
+                .iter()
+                .any(|list| list.get(vertex as usize).is_some_and(|delta| *delta != [0.0; 3]))
+        };
+        let vertices: Vec<u32> = (0..positions.len() as u32).filter(moves).collect();
+        let [positions, normals, tangents] =
+            lists.map(|list| super::remap::gather(list, &vertices));
+        Ok(Self { name: name.into(), weight: 0.0, vertices, positions, normals, tangents })
+    }
+
+    /// Sets the [`weight`](Self::weight).
+    pub fn with_weight(self, weight: f32) -> Result<Self> {
+        require_finite("a target's weight", &[weight])?;
+        Ok(Self { weight, ..self })
+    }
+
+    /// Its name. A file's unnamed targets are called `0`, `1` and so on.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The weight that it has when nothing animates it.
+    pub fn weight(&self) -> f32 {
+        self.weight
+    }
+
+    /// Each vertex that it touches, with the change of that vertex's position.
+    pub fn deltas(&self) -> impl Iterator<Item = (u32, [f32; 3])> {
+        self.vertices.iter().copied().zip(self.positions.iter().copied())
+    }
+}
