@@ -45,7 +45,7 @@ impl Recipe {
     fn sweet() -> Result<Self> {
         const SECONDS: u64 = 4;
         let orbit =
-            Orbit { center: [0.0; 3], radius: 0.9, up: Up::Y, yaw: 0.6, pitch: 0.4, zoom: 1.0 };
+            Orbit { center: [0.0; 3], radius: 0.9, up: Up::Y, yaw: 0.6, pitch: 0.17, zoom: 1.0 };
         let mut camera = orbit.camera();
         camera.view.append_rotation_mut(&UnitQuaternion::from_euler_angles(0.0, 0.0, -0.95));
         Ok(Self {
@@ -115,8 +115,7 @@ impl Candy {
         let texture =
             Texture { image: image.into(), wrap: [Wrap::Clamp; 2], filter: recipe.filter };
         let material = Material { texture: Some(texture), alpha, ..Material::default() };
-        let mut model = Model::default();
-        model.parts.push(Part { material, ..recipe.bar.mesh()?.into() });
+        let model = Model::new(vec![Part { material, ..recipe.bar.mesh()?.into() }]);
         let mut renderer = MeshRenderer::new(gl, &model)?;
         renderer.shading = recipe.shading;
         Ok(Self {

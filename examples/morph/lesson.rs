@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use twizzle::formats::points;
+use twizzle::formats::{Alone, Format};
 use twizzle::{Mesh, Morph, Stepper, shapes};
 use twizzle_examples::Result;
 
@@ -22,7 +22,7 @@ const OWN_FILES: [&[u8]; 3] = [
 pub fn shapes(files: &[PathBuf]) -> Result<Vec<Arc<Mesh>>> {
     let mut shapes: Vec<Arc<Mesh>> = Vec::new();
     for path in files {
-        let shape = twizzle_io::open(path)?.model.parts.remove(0).mesh;
+        let shape = twizzle_io::open(path)?.model.to_cloud();
         if let Some(first) = shapes.first() {
             Morph::new(first.clone(), shape.clone())
                 .map_err(|error| format!("{path:?}: {error}"))?;
@@ -30,7 +30,7 @@ pub fn shapes(files: &[PathBuf]) -> Result<Vec<Arc<Mesh>>> {
         shapes.push(shape.into());
     }
     for bytes in OWN_FILES.iter().filter(|_| files.is_empty()) {
-        shapes.push(points::read(bytes)?.model.parts.remove(0).mesh.into());
+        shapes.push(Format::Txt.read(bytes, &mut Alone)?.model.to_cloud().into());
     }
     shapes.push(shapes::random_cloud(shapes[0].positions().len(), 7.0, 25)?.into());
     Ok(shapes)

@@ -27,7 +27,7 @@ pub enum Cause {
     Picture(String),
     /// The name does not end in an extension that suits the job.
     #[error("the name must end in one of {0}")]
-    Extension(&'static str),
+    Extension(String),
 }
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;

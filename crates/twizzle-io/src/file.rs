@@ -10,6 +10,19 @@ pub(crate) fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
+/// The largest file that is read: 100 million points as text, several times over.
+const SIZE_LIMIT: u64 = 32 << 30;
+
+pub(crate) fn read(path: &Path) -> io::Result<Vec<u8>> {
+    let metadata = path.metadata()?;
+    if !metadata.is_file() {
+        return Err(io::Error::other("this is not a regular file"));
+    } else if metadata.len() > SIZE_LIMIT {
+        return Err(io::Error::other("the file is past the limit of 32 GiB"));
+    }
+    std::fs::read(path)
+}
+
 /// A file being written. Dropped without a [`commit`](Self::commit), it leaves no trace.
 pub(crate) struct Draft(BufWriter<AtomicWriteFile>);
 

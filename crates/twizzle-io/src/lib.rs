@@ -1,5 +1,12 @@
 //! Opens and saves twizzle's models and pictures by path.
 //!
+//! ```no_run
+//! let mut model = twizzle_io::open("vase.glb")?.model;
+//! model.convert(twizzle::Up::Z, 1000.0)?;
+//! twizzle_io::save(&model, "vase.stl")?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
 //! Saving is atomic: until it has succeeded, any old file stays whole.
 
 mod error;
@@ -8,5 +15,5 @@ mod model;
 mod picture;
 
 pub use error::{Cause, Error, printable};
-pub use model::{open, save};
+pub use model::{Opened, Saved, format_of, open, open_with_assets, save};
 pub use picture::{AnimationWriter, open_image, save_image};

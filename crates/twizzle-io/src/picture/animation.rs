@@ -33,7 +33,7 @@ impl AnimationWriter {
         let path = path.as_ref().to_owned();
         let mut draft = at(&path, || match extension(&path).as_str() {
             "png" | "apng" => Ok(Draft::new(&path)?),
-            _ => Err(Cause::Extension(".png, .apng")),
+            _ => Err(Cause::Extension(".png, .apng".to_owned())),
         })?;
         let (sender, receiver) = sync_channel(2);
         let thread = std::thread::spawn(move || {

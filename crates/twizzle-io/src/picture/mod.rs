@@ -8,6 +8,8 @@ use std::io::Write;
 use std::path::Path;
 
 pub use animation::AnimationWriter;
+pub(crate) use decode::decode;
+pub(crate) use encode::png;
 use twizzle::Image;
 
 use crate::error::{Cause, Result, at};
@@ -15,7 +17,7 @@ use crate::file::{Draft, extension};
 
 /// Reads any kind of PNG or JPEG, by its contents, as 8-bit RGBA.
 pub fn open_image(path: impl AsRef<Path>) -> Result<Image> {
-    at(path.as_ref(), || decode::decode(&std::fs::read(&path)?).map_err(Cause::Picture))
+    at(path.as_ref(), || decode(&crate::file::read(path.as_ref())?).map_err(Cause::Picture))
 }
 
 /// Writes a PNG.
@@ -23,10 +25,10 @@ pub fn save_image(image: &Image, path: impl AsRef<Path>) -> Result<()> {
     let path = path.as_ref();
     at(path, || {
         if extension(path) != "png" {
-            return Err(Cause::Extension(".png"));
+            return Err(Cause::Extension(".png".to_owned()));
         }
         let mut draft = Draft::new(path)?;
-        draft.write_all(&encode::png(image)?)?;
+        draft.write_all(&png(image)?)?;
         Ok(draft.commit()?)
     })
 }

@@ -1,3 +1,4 @@
 //! Paths and pictures, in temporary folders.
 
+mod models;
 mod pictures;

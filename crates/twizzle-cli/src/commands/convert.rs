@@ -1,0 +1,69 @@
+use std::path::PathBuf;
+
+use twizzle::Up;
+use twizzle::formats::Format;
+
+use crate::Result;
+use crate::files::Files;
+use crate::terminal::say;
+
+/// Save a model in another format
+///
+/// Coordinates stay as they are unless --up or --scale is given. Whatever the output's format
+/// cannot hold is listed.
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  twizzle convert scan.ply scan.glb
+  twizzle convert figure.glb print.stl --up z --scale 1000    metres to millimetres
+  twizzle convert print.stl figure.glb --up y --scale 0.001   and back")]
+pub struct Convert {
+    /// The model to read
+    input: PathBuf,
+    /// The file to write; its extension picks the format
+    output: PathBuf,
+    /// Turn the model so that this axis is up
+    #[arg(long, ignore_case = true)]
+    up: Option<UpAxis>,
+    /// Which axis is up in the input [default: z for STL and point lists, otherwise y]
+    #[arg(long, ignore_case = true, requires = "up")]
+    input_up: Option<UpAxis>,
+    /// Multiply all coordinates by this
+    #[arg(long, value_name = "FACTOR", default_value_t = 1.0, allow_negative_numbers = true)]
+    scale: f64,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub enum UpAxis {
+    Y,
+    Z,
+}
+
+impl From<UpAxis> for Up {
+    fn from(axis: UpAxis) -> Self {
+        match axis {
+            UpAxis::Y => Self::Y,
+            UpAxis::Z => Self::Z,
+        }
+    }
+}
+
+impl Convert {
+    pub fn run(self, files: &mut Files) -> Result {
+        let format = twizzle_io::format_of(&self.output)?;
+        let mut model = files.open(&self.input)?;
+        model.up = self.input_up.map_or(model.up, Up::from);
+        model.convert(self.up.map_or(model.up, Up::from), self.scale)?;
+        files.save(&model, &self.output)?;
+        match (self.up, model.up, format) {
+            (None, Up::Y, Format::Stl) => {
+                say("note: Y is up, and slicers expect Z; --up z stands the model on the bed")
+            }
+            (None, Up::Z, Format::Gltf | Format::Glb) => {
+                say("note: Z is up, and glTF viewers expect Y; --up y turns the model")
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+}

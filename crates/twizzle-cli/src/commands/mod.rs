@@ -1,0 +1,22 @@
+//! One command a file.
+
+mod convert;
+mod info;
+
+use crate::Result;
+use crate::files::Files;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    Info(info::Info),
+    Convert(convert::Convert),
+}
+
+impl Command {
+    pub fn run(self, files: &mut Files) -> Result {
+        match self {
+            Self::Info(command) => command.run(files),
+            Self::Convert(command) => command.run(files),
+        }
+    }
+}

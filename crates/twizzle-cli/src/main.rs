@@ -1,0 +1,50 @@
+//! The `twizzle` command.
+
+mod commands;
+mod files;
+mod terminal;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// Any failure, to be shown to the person at the keyboard.
+type Result<T = (), E = Box<dyn std::error::Error + Send + Sync>> = std::result::Result<T, E>;
+
+/// Twist, bend and morph 3D models.
+#[derive(Parser)]
+#[command(
+    name = "twizzle",
+    version,
+    after_help = "\
+Formats, by extension:
+  meshes       .obj .ply .stl .gltf .glb .vrm
+  point lists  .xyz .pts .csv .txt
+
+Run `twizzle help COMMAND` for examples."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: commands::Command,
+    #[command(flatten)]
+    files: files::Files,
+}
+
+fn main() -> ExitCode {
+    let Cli { command, mut files } = Cli::parse();
+    match command.run(&mut files) {
+        Ok(()) => ExitCode::SUCCESS,
+        // Whoever was reading has had enough.
+        Err(error)
+            if error
+                .downcast_ref::<std::io::Error>()
+                .is_some_and(|error| error.kind() == std::io::ErrorKind::BrokenPipe) =>
+        {
+            ExitCode::SUCCESS
+        }
+        Err(error) => {
+            terminal::say(format_args!("error: {error}"));
+            ExitCode::FAILURE
+        }
+    }
+}

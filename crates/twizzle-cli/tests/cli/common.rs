@@ -1,0 +1,43 @@
+use std::path::PathBuf;
+use std::process::{Command, Output};
+
+use twizzle::Model;
+
+/// A temporary folder to run commands in.
+pub struct Folder(tempfile::TempDir);
+
+impl Folder {
+    pub fn with(models: impl IntoIterator<Item = (&'static str, Model)>) -> Self {
+        let folder = Self(tempfile::tempdir().unwrap());
+        models
+            .into_iter()
+            .for_each(|(name, model)| _ = twizzle_io::save(&model, folder.path(name)).unwrap());
+        folder
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn open(&self, name: &str) -> Model {
+        twizzle_io::open(self.path(name)).unwrap().model
+    }
+
+    pub fn command(&self, line: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_twizzle"));
+        command.args(line.split_whitespace()).current_dir(&self.0);
+        command
+    }
+
+    /// Expects this exit code, and returns standard output and then standard error.
+    pub fn exits(&self, code: i32, line: &str) -> String {
+        let Output { status, stdout, stderr } = self.command(line).output().unwrap();
+        let text = String::from_utf8_lossy(&[stdout, stderr].concat()).into_owned();
+        assert_eq!(status.code(), Some(code), "{line}: {text}");
+        text
+    }
+
+    pub fn run(&self, line: &str) -> String {
+        self.exits(0, line)
+    }
+}
