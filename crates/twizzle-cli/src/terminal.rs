@@ -2,7 +2,10 @@
 
 use std::fmt::Display;
 use std::io::Write;
+use std::ops::ControlFlow;
 use std::path::Path;
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 /// Prints to standard error, where a closed pipe is no reason to stop working.
 pub fn say(message: impl Display) {
@@ -12,4 +15,22 @@ pub fn say(message: impl Display) {
 
 pub fn name(path: &Path) -> String {
     twizzle_io::printable(&path.to_string_lossy())
+}
+
+/// Shows a bar, if standard error is a terminal, while `work` reports its share done.
+pub fn with_progress<R>(
+    label: &'static str,
+    work: impl FnOnce(&mut dyn FnMut(f32) -> ControlFlow<()>) -> R,
+) -> R {
+    const STEPS: f32 = 1000.0;
+    let style = ProgressStyle::with_template("{msg} {wide_bar} {percent:>3}% {eta:>3}")
+        .unwrap_or_else(|_| ProgressStyle::default_bar());
+    let bar = ProgressBar::new(STEPS as u64)
+        .with_style(style)
+        .with_message(label)
+        .with_finish(ProgressFinish::AndClear);
+    work(&mut |share| {
+        bar.set_position((share * STEPS) as u64);
+        ControlFlow::Continue(())
+    })
 }

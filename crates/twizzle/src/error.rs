@@ -39,13 +39,16 @@ pub enum Error {
         vertices: usize,
     },
     /// The two ends of a morph cannot be paired point for point.
-    #[error("cannot morph {from} points into {to}: both shapes need the same number")]
+    #[error("cannot pair {from} points with {to}: sample both shapes to the same number first")]
     UnequalCounts {
         /// Points at the start.
         from: usize,
         /// Points at the end.
         to: usize,
     },
+    /// A progress callback asked to stop.
+    #[error("cancelled")]
+    Cancelled,
     /// The job is past a stated limit.
     #[error("this needs more than the limit of {limit} {what}")]
     Limit {
@@ -57,6 +60,10 @@ pub enum Error {
 }
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
+
+pub(crate) fn carry_on(answer: std::ops::ControlFlow<()>) -> Result<()> {
+    if answer.is_break() { Err(Error::Cancelled) } else { Ok(()) }
+}
 
 pub(crate) fn require(holds: bool, name: &'static str, expected: &'static str) -> Result<()> {
     if holds { Ok(()) } else { Err(Error::Parameter { name, expected }) }

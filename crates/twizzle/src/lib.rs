@@ -20,10 +20,13 @@
 pub mod deform;
 mod error;
 pub mod formats;
+pub mod matching;
+mod median;
 pub mod model;
 pub mod morph;
 mod parallel;
 pub mod real;
+pub mod sample;
 pub mod shapes;
 pub mod view;
 

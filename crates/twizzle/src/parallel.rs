@@ -51,19 +51,34 @@ const PIECES: usize = 128;
 /// are at least `worth_threads` items. `work` must give the same result however they are cut.
 #[inline]
 pub(crate) fn for_pieces<S: Split>(items: S, worth_threads: usize, work: impl Fn(usize, S) + Sync) {
+    for_chunks(items, PIECE_ALIGNMENT, worth_threads, work);
+}
+
+/// Likewise, with pieces that start at multiples of `chunk`.
+#[inline]
+pub(crate) fn for_chunks<S: Split>(
+    items: S,
+    chunk: usize,
+    worth_threads: usize,
+    work: impl Fn(usize, S) + Sync,
+) {
     if items.len() < worth_threads || threads() == 1 {
         work(0, items);
     } else {
-        share_out(items, worth_threads, &work);
+        share_out(items, chunk, worth_threads, &work);
     }
 }
 
 /// Each thread starts on its own stretch of the items, which may still be in its cache from the
 /// last frame, and then takes whatever the others have left.
-fn share_out<S: Split>(mut items: S, worth_threads: usize, work: &(impl Fn(usize, S) + Sync)) {
+fn share_out<S: Split>(
+    mut items: S,
+    chunk: usize,
+    worth_threads: usize,
+    work: &(impl Fn(usize, S) + Sync),
+) {
     let workers = threads().min(2 * items.len() / worth_threads.max(1)).clamp(1, PIECES);
-    let size =
-        items.len().div_ceil((8 * workers).min(PIECES)).max(1).next_multiple_of(PIECE_ALIGNMENT);
+    let size = items.len().div_ceil((8 * workers).min(PIECES)).max(1).next_multiple_of(chunk);
     let count = items.len().div_ceil(size);
     let mut pieces = [const { Mutex::new(None) }; PIECES];
     for slot in &mut pieces[..count] {
@@ -165,4 +180,12 @@ pub(crate) fn map<T: Send, R: Send>(items: Vec<T>, work: impl Fn(T) -> R + Sync)
         return items.into_par_iter().map(&work).collect();
     }
     items.into_iter().map(work).collect()
+}
+
+/// Sorts items that are all different.
+pub(crate) fn sort<T: Ord + Send>(items: &mut [T]) {
+    #[cfg(feature = "parallel")]
+    rayon::slice::ParallelSliceMut::par_sort_unstable(items);
+    #[cfg(not(feature = "parallel"))]
+    items.sort_unstable();
 }

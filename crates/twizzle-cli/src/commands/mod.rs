@@ -2,6 +2,7 @@
 
 mod convert;
 mod info;
+mod matching;
 
 use crate::Result;
 use crate::files::Files;
@@ -10,12 +11,14 @@ use crate::files::Files;
 pub enum Command {
     Info(info::Info),
     Convert(convert::Convert),
+    Match(matching::Match),
 }
 
 impl Command {
     pub fn run(self, files: &mut Files) -> Result {
         match self {
             Self::Info(command) => command.run(files),
+            Self::Match(command) => command.run(files),
             Self::Convert(command) => command.run(files),
         }
     }

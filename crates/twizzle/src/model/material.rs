@@ -56,6 +56,22 @@ pub struct Texture {
     pub filter: Filter,
 }
 
+impl Texture {
+    /// The colour of the pixel at a place, from 0 to 1.
+    pub(crate) fn color_at(&self, uv: [f32; 2]) -> [f32; 4] {
+        let [x, y] = [(0, self.image.width()), (1, self.image.height())].map(|(axis, size)| {
+            let place = match self.wrap[axis] {
+                Wrap::Repeat => uv[axis].rem_euclid(1.0),
+                Wrap::Mirror => 1.0 - (uv[axis].rem_euclid(2.0) - 1.0).abs(),
+                Wrap::Clamp => uv[axis],
+            };
+            ((place * size as f32) as u32).min(size - 1) as usize
+        });
+        self.image.pixels()[y * self.image.width() as usize + x]
+            .map(|channel| f32::from(channel) / 255.0)
+    }
+}
+
 impl From<Image> for Texture {
     fn from(image: Image) -> Self {
         Self { image: Arc::new(image), wrap: [Wrap::Repeat; 2], filter: Filter::Mipmapped }

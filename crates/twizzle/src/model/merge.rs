@@ -131,8 +131,8 @@ fn is_tinted(part: &Part) -> bool {
 
 /// The product of two sRGB colours, taken in linear light.
 pub(crate) fn tinted(color: [f32; 4], tint: [f32; 4]) -> [f32; 4] {
-    if tint == [1.0; 4] {
-        return color;
+    if tint == [1.0; 4] || color == [1.0; 4] {
+        return if tint == [1.0; 4] { color } else { tint };
     }
     let [red, green, blue] =
         [0, 1, 2].map(|i| linear_to_srgb(srgb_to_linear(color[i]) * srgb_to_linear(tint[i])));

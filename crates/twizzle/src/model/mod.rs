@@ -16,6 +16,7 @@ pub use bounds::Bounds;
 pub(crate) use convert::Conversion;
 pub use image::{Image, color_byte, linear_to_srgb, srgb_to_linear};
 pub use material::{Alpha, Filter, Material, Texture, Wrap};
+pub(crate) use merge::tinted;
 pub use mesh::Mesh;
 pub(crate) use remap::gather;
 pub use target::Target;

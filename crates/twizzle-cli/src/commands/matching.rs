@@ -1,0 +1,61 @@
+use std::path::PathBuf;
+
+use twizzle::matching::{Matcher, Quality};
+use twizzle::{Model, Part};
+
+use crate::Result;
+use crate::files::Files;
+use crate::terminal::with_progress;
+
+/// Reorder B's points so that each pairs with A's point of the same number, as near as can be
+///
+/// The points themselves do not change, and their colours and normals go with them. Both need the
+/// same number, which `twizzle sample` gives.
+#[derive(clap::Args)]
+#[command(after_help = "\
+Example:
+  twizzle sample cow.obj a.ply --fit
+  twizzle sample logo.png b.ply --fit
+  twizzle match a.ply b.ply b-matched.ply")]
+pub struct Match {
+    /// The points to pair with
+    a: PathBuf,
+    /// The points to reorder
+    b: PathBuf,
+    /// The file to write; its extension picks the format
+    output: PathBuf,
+    /// How hard to look for a short pairing
+    #[arg(long, default_value = "balanced")]
+    quality: Effort,
+    /// Picks another of the many pairings that are about as short
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Effort {
+    Fast,
+    Balanced,
+    Best,
+}
+
+impl Match {
+    pub fn run(self, files: &mut Files) -> Result {
+        twizzle_io::format_of(&self.output)?;
+        let (a, b) = (files.open(&self.a)?.to_cloud(), files.open(&self.b)?);
+        files.check_output(&self.output)?;
+        let quality = match self.quality {
+            Effort::Fast => Quality::Fast,
+            Effort::Balanced => Quality::Balanced,
+            Effort::Best => Quality::Best,
+        };
+        let (matcher, cloud) =
+            (Matcher::new().with_quality(quality).with_seed(self.seed), b.to_cloud());
+        let order = with_progress("matching", |progress| {
+            matcher.pair_with_progress(a.positions(), cloud.positions(), progress)
+        })?;
+        let mut reordered = Model::new(vec![Part::from(cloud.select(order.indices())?)]);
+        (reordered.origin, reordered.up) = (b.origin, b.up);
+        files.save(&reordered, &self.output)
+    }
+}

@@ -1,0 +1,23 @@
+//! Any shape as exactly so many evenly spread points.
+//!
+//! Each kind of shape offers several times as many candidates as are wanted. Those are cut into
+//! equal, compact cells, and each cell keeps the one nearest its middle.
+//!
+//! ```
+//! use twizzle::{Model, sample::Sampler, shapes};
+//!
+//! let ring = Model::from(shapes::torus(2.0, 0.5, 32, 16)?);
+//! let cloud = Sampler::new(5000).sample(&ring.into())?;
+//! assert_eq!(cloud.to_cloud().positions().len(), 5000);
+//! # Ok::<(), twizzle::Error>(())
+//! ```
+
+mod cloud;
+mod neighbors;
+mod picture;
+mod sampler;
+mod surface;
+mod thin;
+
+pub use neighbors::spacing;
+pub use sampler::{Sampler, Shape};

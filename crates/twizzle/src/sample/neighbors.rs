@@ -1,0 +1,98 @@
+//! Each point's nearest others, through a k-d tree.
+
+use super::thin::{WORTH_THREADS, made};
+use crate::median::{Tagged, dot, widest_axis};
+use crate::parallel::join;
+
+pub(super) const NEIGHBORS: usize = 8;
+const LEAF: usize = 16;
+
+/// Squared distances and indices, nearest first.
+pub(super) type Nearest = [(f32, u32); NEIGHBORS];
+
+/// Each range's middle item parts it along that item's axis.
+pub(super) struct Tree {
+    items: Vec<Tagged>,
+    axes: Vec<u8>,
+}
+
+impl Tree {
+    pub fn new(points: &[[f32; 3]]) -> Self {
+        fn build(items: &mut [Tagged], axes: &mut [u8]) {
+            if items.len() <= LEAF {
+                return;
+            }
+            let (axis, middle) = (widest_axis(items), items.len() / 2);
+            let (low, _, high) = items
+                .select_nth_unstable_by(middle, |a, b| a.point[axis].total_cmp(&b.point[axis]));
+            axes[middle] = axis as u8;
+            let (low_axes, high_axes) = axes.split_at_mut(middle);
+            if middle >= WORTH_THREADS {
+                join(|| build(low, low_axes), || build(high, &mut high_axes[1..]));
+            } else {
+                build(low, low_axes);
+                build(high, &mut high_axes[1..]);
+            }
+        }
+        let mut tree = Self {
+            items: made(points.len(), |tag| Tagged { point: points[tag as usize], tag }),
+            axes: vec![0; points.len()],
+        };
+        build(&mut tree.items, &mut tree.axes);
+        tree
+    }
+
+    /// The nearest points to `point`, which is number `own`. Where there are too few, it stands in itself.
+    pub fn nearest(&self, point: [f32; 3], own: u32) -> Nearest {
+        let mut found = [(f32::INFINITY, own); NEIGHBORS];
+        search(&self.items, &self.axes, Tagged { point, tag: own }, &mut found);
+        found
+    }
+}
+
+fn search(items: &[Tagged], axes: &[u8], from: Tagged, found: &mut Nearest) {
+    if items.len() <= LEAF {
+        return items.iter().for_each(|item| offer(item, from, found));
+    }
+    let (middle, axis) = (items.len() / 2, usize::from(axes[items.len() / 2]));
+    let gap = from.point[axis] - items[middle].point[axis];
+    let (low, high) = (0..middle, middle + 1..items.len());
+    let (near, far) = if gap < 0.0 { (low, high) } else { (high, low) };
+    search(&items[near.clone()], &axes[near], from, found);
+    if gap * gap < found[NEIGHBORS - 1].0 {
+        offer(&items[middle], from, found);
+        search(&items[far.clone()], &axes[far], from, found);
+    }
+}
+
+#[inline]
+fn offer(item: &Tagged, from: Tagged, found: &mut Nearest) {
+    let offset = [0, 1, 2].map(|axis| item.point[axis] - from.point[axis]);
+    let square = dot(offset, offset);
+    if square < found[NEIGHBORS - 1].0 && item.tag != from.tag {
+        let place = found.partition_point(|other| other.0 <= square);
+        found.copy_within(place..NEIGHBORS - 1, place + 1);
+        found[place] = (square, item.tag);
+    }
+}
+
+/// The usual distance between neighbouring points of a surface: the side of the square that each
+/// has to itself. Zero if there are too few to tell.
+pub fn spacing(points: &[[f32; 3]]) -> f32 {
+    const PROBES: usize = 25;
+    let probes: Vec<usize> = (0..PROBES.min(points.len()))
+        .map(|probe| probe * points.len() / PROBES.min(points.len()))
+        .collect();
+    let mut squares = crate::parallel::map(probes, |probe| {
+        let (from, mut found) =
+            (Tagged { point: points[probe], tag: probe as u32 }, [(f32::INFINITY, 0); NEIGHBORS]);
+        points
+            .iter()
+            .zip(0..)
+            .for_each(|(&point, tag)| offer(&Tagged { point, tag }, from, &mut found));
+        found[NEIGHBORS - 1].0
+    });
+    squares.sort_by(f32::total_cmp);
+    let square = squares.get(squares.len() / 2).filter(|square| square.is_finite());
+    square.map_or(0.0, |square| (std::f32::consts::PI * square / NEIGHBORS as f32).sqrt())
+}

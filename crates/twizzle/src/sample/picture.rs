@@ -1,0 +1,49 @@
+//! Points on the figure in a picture.
+
+use super::surface::cloud_of;
+use super::thin::{Dice, Shares, candidates_for, choose, made};
+use crate::{Image, Mesh};
+
+/// `None` if there is nothing to see. A pixel is one unit, and the picture faces +Z.
+pub(super) fn sample(image: &Image, count: usize, seed: u64) -> Option<Mesh> {
+    let (pixels, width) = (image.pixels(), image.width() as usize);
+    let shares = if image.is_opaque() {
+        let background = background(image);
+        let contrast = |pixel: &[u8; 4]| {
+            f64::from((0..3).map(|i| pixel[i].abs_diff(background[i])).max().unwrap_or(0))
+        };
+        // Faint differences are compression noise, and past a point a colour is simply figure.
+        let strongest = pixels.iter().map(contrast).fold(0.0, f64::max);
+        let weight = |pixel| (contrast(pixel) / strongest * 5.0 - 0.5).clamp(0.0, 1.0);
+        // A picture of one colour is a rectangle.
+        Shares::new(pixels.iter().map(|pixel| if strongest > 0.0 { weight(pixel) } else { 1.0 }))
+    } else {
+        Shares::new(pixels.iter().map(|pixel| pixel[3].into()))
+    }?;
+
+    let candidates = candidates_for(count);
+    let place = |candidate: u32| {
+        let mut dice = Dice::new(seed, candidate);
+        let pixel = shares.item(candidate, candidates, &mut dice);
+        let (x, y) = ((pixel % width) as f32 + dice.roll(), (pixel / width) as f32 + dice.roll());
+        (pixel, [x, image.height() as f32 - y, 0.0])
+    };
+    let chosen = choose(candidates, count, |candidate| place(candidate).1);
+    Some(cloud_of(&made(count, |index| {
+        let (pixel, position) = place(chosen[index as usize]);
+        let [red, green, blue, _] = pixels[pixel].map(|channel| f32::from(channel) / 255.0);
+        (position, [0.0, 0.0, 1.0], [red, green, blue, 1.0])
+    })))
+}
+
+/// The median colour of the picture's border.
+fn background(image: &Image) -> [u8; 3] {
+    let rows = image.pixels().chunks(image.width() as usize);
+    let ends = rows.clone().take(1).chain(rows.clone().next_back()).flatten();
+    let border: Vec<&[u8; 4]> =
+        ends.chain(rows.flat_map(|row| [&row[0], &row[row.len() - 1]])).collect();
+    [0, 1, 2].map(|channel| {
+        let mut values: Vec<u8> = border.iter().map(|pixel| pixel[channel]).collect();
+        *values.select_nth_unstable(border.len() / 2).1
+    })
+}

@@ -1,0 +1,101 @@
+use nalgebra::Vector3;
+
+use super::{cloud, picture, surface};
+use crate::error::{Error, Result, require_all_finite, require_at_most};
+use crate::{Image, Model, Up};
+
+/// Anything that can become points.
+#[derive(Clone, Debug)]
+pub enum Shape {
+    /// Its triangles if it has any, or else its lines, or else its points.
+    Model(Model),
+    /// What is not transparent or, in an opaque picture, what differs from its border's colour.
+    Image(Image),
+}
+
+impl From<Model> for Shape {
+    fn from(model: Model) -> Self {
+        Self::Model(model)
+    }
+}
+
+impl From<crate::Mesh> for Shape {
+    fn from(mesh: crate::Mesh) -> Self {
+        Self::Model(mesh.into())
+    }
+}
+
+impl From<Image> for Shape {
+    fn from(image: Image) -> Self {
+        Self::Image(image)
+    }
+}
+
+/// Turns shapes into clouds. The same shape and settings give the same cloud, at any thread count.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Sampler {
+    count: usize,
+    seed: u64,
+    fit: bool,
+}
+
+impl Sampler {
+    /// The most points in a sample.
+    pub const LIMIT: usize = 100_000_000;
+
+    /// Exactly `count` points, with seed 0, in the shape's own coordinates.
+    pub fn new(count: usize) -> Self {
+        Self { count, seed: 0, fit: false }
+    }
+
+    /// Picks other points.
+    #[must_use]
+    pub fn with_seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Brings every shape to one frame: +Y up, centred on zero, and just inside the sphere of radius 1.
+    #[must_use]
+    pub fn with_fit(self, fit: bool) -> Self {
+        Self { fit, ..self }
+    }
+
+    /// A model of one cloud, with normals, and with colours unless the shape is plain white.
+    pub fn sample(&self, shape: &Shape) -> Result<Model> {
+        let Self { count, seed, fit } = *self;
+        require_at_most("points", Self::LIMIT, count)?;
+        let (cloud, origin, up) = match shape {
+            Shape::Model(model) => (
+                surface::sample(model, count, seed)
+                    .or_else(|| cloud::sample(&model.cloud(), count, seed)),
+                model.origin,
+                model.up,
+            ),
+            Shape::Image(image) => (picture::sample(image, count, seed), [0.0; 3], Up::Y),
+        };
+        let cloud = cloud.ok_or(Error::Parameter {
+            name: "a shape to sample",
+            expected: "neither empty nor wholly transparent",
+        })?;
+        require_all_finite("sampled point", &cloud.positions)?;
+        let mut model = Model { origin, up, ..cloud.into() };
+        if fit {
+            fit_to_unit_sphere(&mut model)?;
+        }
+        Ok(model)
+    }
+}
+
+fn fit_to_unit_sphere(model: &mut Model) -> Result<()> {
+    let center = model.bounds().map_or(Vector3::zeros(), |bounds| bounds.center().coords);
+    let positions = &mut model.parts[0].mesh.positions;
+    positions
+        .iter_mut()
+        .for_each(|position| *position = (Vector3::from(*position) - center).into());
+    let radius = positions
+        .iter()
+        .map(|&position| Vector3::from(position).cast::<f64>().norm())
+        .fold(0.0, f64::max);
+    model.origin = [0.0; 3];
+    model.convert(Up::Y, if radius > 0.0 { radius.recip() } else { 1.0 })
+}
