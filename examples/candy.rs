@@ -11,7 +11,7 @@ use twizzle::nalgebra::{Isometry3, UnitQuaternion, Vector3};
 use twizzle::shapes::Bar;
 use twizzle::view::{Camera, Orbit, Projection};
 use twizzle::{Axis, Deformer, Image, Material, Model, Part, Up};
-use twizzle_examples::{Demo, Gl, KeyCode, Launch, Output, Result};
+use twizzle_examples::{Demo, Gl, KeyCode, Launch, Output, Result, gallery};
 use twizzle_gl::{Backdrop, MeshRenderer, Shading, View};
 
 /// A sweet that twists in the vertex shader.
@@ -50,7 +50,7 @@ impl Recipe {
         camera.view.append_rotation_mut(&UnitQuaternion::from_euler_angles(0.0, 0.0, -0.95));
         Ok(Self {
             window: [800, 600],
-            bar: Bar::new([0.52, 2.0, 0.52]).with_layers(160).with_columns(12).with_rounding(0.12),
+            bar: gallery::sweet_bar(),
             filter: Filter::Mipmapped,
             shading: Shading::Lit { gloss: 0.95 },
             backdrop: [[0.2, 0.52, 0.58, 1.0], [0.04, 0.15, 0.24, 1.0]],
@@ -89,16 +89,6 @@ impl Recipe {
             loop_length: Duration::from_secs(12),
         })
     }
-}
-
-/// Stripes along the bar, which the twist winds into a spiral.
-fn stripes() -> Result<Image> {
-    const WIDTH: u32 = 512;
-    Ok(Image::from_fn(WIDTH, 1, |x, _| match x.abs_diff(WIDTH / 2) * 200 / WIDTH {
-        0..30 | 44..50 => [222, 16, 48, 255],
-        90.. => [255, 120, 150, 255],
-        _ => [255, 248, 240, 255],
-    })?)
 }
 
 struct Candy {
@@ -157,7 +147,7 @@ fn run(options: Options) -> Result {
     let recipe = if options.classic { Recipe::classic() } else { Recipe::sweet() }?;
     let image = match options.texture {
         Some(path) => twizzle_io::open_image(path)?,
-        None => stripes()?,
+        None => gallery::stripes()?,
     };
     let keys = "Space            pause\n";
     let launch = Launch {

@@ -1,11 +1,14 @@
 //! The core's per-frame calls, beside the plain loops that one would write without it.
 
 mod deform;
+mod matching;
 mod morph;
 
 fn main() {
     let mut criterion = twizzle_benches::criterion();
     morph::run(&mut criterion);
     deform::run(&mut criterion);
+    let mut criterion = criterion.sample_size(10);
+    matching::run(&mut criterion);
     criterion.final_summary();
 }

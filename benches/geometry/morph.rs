@@ -1,6 +1,7 @@
 use std::hint::black_box;
 
 use criterion::Criterion;
+use twizzle::morph::Motion;
 use twizzle::{Mesh, Morph, Stepper};
 use twizzle_benches::{points, time};
 
@@ -23,11 +24,24 @@ pub fn run(criterion: &mut Criterion) {
             let mut current = from.clone();
             move || plain_step(black_box(&mut current), &from, &to, black_box(200))
         });
+        fluid(criterion, size);
         time(criterion, ("morph_step", "copy", size), || {
             let (from, mut out) = (points(size, 1), vec![[0.0; 3]; size]);
             move || black_box(&mut out).copy_from_slice(&from)
         });
     }
+}
+
+/// Staggered, eased and swirled.
+fn fluid(criterion: &mut Criterion, size: usize) {
+    time(criterion, ("morph_fluid", "twizzle", size), || {
+        let [from, to] = [1, 2].map(|seed| Mesh::cloud(points(size, seed)).unwrap());
+        let (morph, mut out) = (
+            Morph::new(from, to).unwrap().with_motion(Motion::FLUID).unwrap(),
+            vec![[0.0; 3]; size],
+        );
+        move || morph.positions_at(black_box(0.4), black_box(&mut out)).unwrap()
+    });
 }
 
 /// The lesson's loop.

@@ -7,6 +7,9 @@ use std::time::Duration;
 use twizzle::formats::{Alone, Format};
 use twizzle::{Mesh, Morph, Stepper, shapes};
 use twizzle_examples::Result;
+use twizzle_gl::{Layer, Look, MorphRenderer, View};
+
+use crate::Performance;
 
 const STEPS: u32 = 200;
 const TRAVEL: Duration = Duration::from_nanos(STEPS as u64 * 1_000_000_000 / 60);
@@ -22,10 +25,13 @@ const OWN_FILES: [&[u8]; 3] = [
 pub fn shapes(files: &[PathBuf]) -> Result<Vec<Arc<Mesh>>> {
     let mut shapes: Vec<Arc<Mesh>> = Vec::new();
     for path in files {
-        let shape = twizzle_io::open(path)?.model.to_cloud();
+        let shape = twizzle_examples::open_model(path)?.to_cloud();
         if let Some(first) = shapes.first() {
             Morph::new(first.clone(), shape.clone())
-                .map_err(|error| format!("{path:?}: {error}"))?;
+                .map_err(|_| {
+                let (count, wanted) = (shape.positions().len(), first.positions().len());
+                format!("{path:?} has {count} points and the first file has {wanted}: only --classic needs equal counts")
+            })?;
         }
         shapes.push(shape.into());
     }
@@ -40,9 +46,9 @@ pub struct Lesson {
     shapes: Vec<Arc<Mesh>>,
     /// The shape that the points are at, or on their way to.
     current: usize,
-    pub stepper: Stepper,
+    stepper: Stepper,
     /// How long until it moves on by itself, if it does.
-    pub next_in: Option<Duration>,
+    next_in: Option<Duration>,
 }
 
 impl Lesson {
@@ -51,9 +57,27 @@ impl Lesson {
         stepper.step();
         Ok(Self { shapes, current: 0, stepper, next_in: cycle.then_some(REST) })
     }
+}
+
+impl Performance for Lesson {
+    fn stop_cycling(&mut self) {
+        self.next_in = None;
+    }
+
+    fn draw(&mut self, renderer: &mut MorphRenderer, view: &View) -> Result {
+        let trail = [(0, [0.0, 1.0, 1.0]), (2, [0.0, 0.5, 1.0]), (4, [0.0, 0.0, 1.0])];
+        let layers = trail.map(|(ahead, tint)| Layer { t: self.stepper.t_ahead(ahead), tint });
+        let look = Look::Flat { size: (view.size[0].min(view.size[1]) / 480).max(1) as f32 };
+        Ok(renderer.draw_layers(
+            view,
+            self.stepper.morph(),
+            &layers[..if self.stepper.is_done() { 1 } else { 3 }],
+            look,
+        )?)
+    }
 
     /// Ignored for the current shape, and during a morph.
-    pub fn choose(&mut self, shape: usize) -> Result {
+    fn choose(&mut self, shape: usize) -> Result {
         if shape != self.current && shape < self.shapes.len() && self.stepper.is_done() {
             self.stepper = Stepper::new(
                 Morph::new(self.shapes[self.current].clone(), self.shapes[shape].clone())?,
@@ -64,7 +88,7 @@ impl Lesson {
         Ok(())
     }
 
-    pub fn advance(&mut self, mut elapsed: Duration) -> Result {
+    fn advance(&mut self, mut elapsed: Duration) -> Result {
         if self.next_in.is_some() && elapsed > self.loop_length() {
             elapsed = self.loop_length()
                 + Duration::from_nanos((elapsed.as_nanos() % self.loop_length().as_nanos()) as u64);
@@ -79,7 +103,7 @@ impl Lesson {
         Ok(())
     }
 
-    pub fn loop_length(&self) -> Duration {
+    fn loop_length(&self) -> Duration {
         (TRAVEL + REST) * self.shapes.len() as u32
     }
 }

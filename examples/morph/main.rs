@@ -1,5 +1,6 @@
-//! Point clouds that morph into each other.
+//! Any shapes, as point clouds that morph into each other.
 
+mod fluid;
 mod lesson;
 mod pose;
 
@@ -8,18 +9,30 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use clap::Parser;
+use fluid::Fluid;
 use lesson::Lesson;
 use pose::Pose;
+use twizzle::Up;
+use twizzle::morph::Choreography;
 use twizzle_examples::{Demo, KeyCode, Launch, Output, Result};
-use twizzle_gl::{Backdrop, Layer, Look, MorphRenderer, View};
+use twizzle_gl::{Backdrop, MorphRenderer, Style, View};
 
-/// Point clouds that morph into each other.
+/// Any shapes, as point clouds that morph into each other.
 #[derive(Parser)]
 #[command(name = "morph")]
 struct Options {
-    /// Point files with equal counts. A random cloud follows them
+    /// Models, point lists and pictures, in any mix
     files: Vec<PathBuf>,
-    /// NeHe's lesson 25: plain points that wait for a key
+    /// How many points every shape becomes
+    #[arg(long, value_name = "N", default_value_t = 150_000, conflicts_with = "classic")]
+    points: usize,
+    /// Draw lit discs instead of glowing particles
+    #[arg(long, conflicts_with = "classic")]
+    solid: bool,
+    /// Take +Y as up in every file, also in STLs and point lists
+    #[arg(long, conflicts_with = "classic")]
+    y_up: bool,
+    /// NeHe's lesson 25: files of equal size, paired in order, then a random cloud
     #[arg(long)]
     classic: bool,
     #[command(flatten)]
@@ -28,6 +41,7 @@ struct Options {
 
 const KEYS: &str = "\
 1 to 9           morph to that shape
+L                switch between glowing and solid
 Down / Up        spin about X
 Right / Left     spin about Y
 PageUp/PageDown  spin about Z
@@ -40,10 +54,25 @@ const DIGITS: [KeyCode; 9] = {
     [Digit1, Digit2, Digit3, Digit4, Digit5, Digit6, Digit7, Digit8, Digit9]
 };
 
+/// What differs between the lesson and the default.
+trait Performance {
+    fn advance(&mut self, elapsed: Duration) -> Result;
+    fn choose(&mut self, shape: usize) -> Result;
+    fn stop_cycling(&mut self);
+    fn draw(&mut self, renderer: &mut MorphRenderer, view: &View) -> Result;
+    fn loop_length(&self) -> Duration;
+    fn switch_look(&mut self) {}
+    fn status(&self) -> Option<String> {
+        None
+    }
+}
+
 struct Show {
-    classic: bool,
-    lesson: Lesson,
+    performance: Box<dyn Performance>,
     pose: Pose,
+    /// The shapes' size beside the lesson's.
+    scale: f64,
+    background: [[f32; 4]; 2],
     backdrop: Backdrop,
     renderer: MorphRenderer,
 }
@@ -51,59 +80,70 @@ struct Show {
 impl Demo for Show {
     fn advance(&mut self, elapsed: Duration) -> Result {
         self.pose.advance(elapsed);
-        self.lesson.advance(elapsed)
+        self.performance.advance(elapsed)
     }
 
     fn draw(&mut self, size: [u32; 2]) -> Result {
-        let (stepper, scale) = (&self.lesson.stepper, size[0].min(size[1]) as f32 / 480.0);
-        let trail = [(0, [0.0, 1.0, 1.0]), (2, [0.0, 0.5, 1.0]), (4, [0.0, 0.0, 1.0])];
-        let layers = trail.map(|(ahead, tint)| Layer { t: stepper.t_ahead(ahead), tint });
-        let look = if self.classic {
-            Look::Flat { size: scale.round().max(1.0) }
-        } else {
-            Look::Glow { size: 14.0 * scale }
-        };
-        self.backdrop.draw(size, [0.0, 0.0, 0.0, 1.0], [0.0, 0.0, 0.0, 1.0]);
-        let view = View { camera: self.pose.camera(), size };
-        Ok(self.renderer.draw(
-            &view,
-            stepper.morph(),
-            &layers[..if stepper.is_done() { 1 } else { 3 }],
-            look,
-        )?)
+        self.backdrop.draw(size, self.background[0], self.background[1]);
+        self.performance
+            .draw(&mut self.renderer, &View { camera: self.pose.camera(self.scale), size })
     }
 
     fn key(&mut self, key: KeyCode, pressed: bool) -> Result {
         self.pose.key(key, pressed);
-        if pressed {
-            self.lesson.next_in = None;
-            DIGITS
-                .iter()
-                .position(|&digit| digit == key)
-                .map_or(Ok(()), |shape| self.lesson.choose(shape))?;
+        match key {
+            _ if !pressed => {}
+            KeyCode::KeyL => self.performance.switch_look(),
+            _ => {
+                self.performance.stop_cycling();
+                DIGITS
+                    .iter()
+                    .position(|&digit| digit == key)
+                    .map_or(Ok(()), |shape| self.performance.choose(shape))?;
+            }
         }
         Ok(())
     }
 
+    fn status(&self) -> Option<String> {
+        self.performance.status()
+    }
+
     fn loop_length(&self) -> Duration {
-        self.lesson.loop_length()
+        self.performance.loop_length()
     }
 }
 
-fn run(Options { files, classic, output }: Options) -> Result {
-    let shapes = lesson::shapes(&files)?;
-    Launch { name: "morph", size: [640, 480], multisample: false, keys: KEYS, output }.run(
-        |gl, interactive| {
-            let lesson = Lesson::new(shapes, !(classic && interactive))?;
-            Ok(Show {
-                classic,
-                lesson,
-                pose: Pose::new(15.0),
-                backdrop: Backdrop::new(gl)?,
-                renderer: MorphRenderer::new(gl)?,
-            })
-        },
-    )
+fn run(Options { files, points, solid, y_up, classic, output }: Options) -> Result {
+    let (size, starts_late) =
+        (if classic { [640, 480] } else { [800, 600] }, output.time.is_some());
+    Launch { name: "morph", size, multisample: false, keys: KEYS, output }.run(|gl, interactive| {
+        let mut pose = Pose::new(15.0);
+        let (performance, scale, background): (Box<dyn Performance>, _, _) = if classic {
+            (
+                Box::new(Lesson::new(lesson::shapes(&files)?, !interactive)?),
+                1.0,
+                [[0.0, 0.0, 0.0, 1.0]; 2],
+            )
+        } else {
+            pose.angles = [15.0, -25.0, 0.0].into();
+            let (plan, style) = (
+                Choreography::default().with_points(points),
+                if solid { Style::Solid } else { Style::Glow },
+            );
+            let fluid =
+                Fluid::new(files, y_up.then_some(Up::Y), plan, style, starts_late || !interactive)?;
+            (Box::new(fluid), 0.2, [[0.05, 0.06, 0.13, 1.0], [0.0, 0.0, 0.02, 1.0]])
+        };
+        Ok(Show {
+            performance,
+            pose,
+            scale,
+            background,
+            backdrop: Backdrop::new(gl)?,
+            renderer: MorphRenderer::new(gl)?,
+        })
+    })
 }
 
 fn main() -> ExitCode {

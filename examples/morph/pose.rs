@@ -58,16 +58,18 @@ impl Pose {
         self.position += further;
     }
 
-    pub fn camera(&self) -> Camera {
+    /// For a subject that is `scale` times as large as the lesson's.
+    pub fn camera(&self, scale: f64) -> Camera {
         let about =
             |axis: usize| UnitQuaternion::new(Vector3::ith(axis, self.angles[axis].to_radians()));
         let view =
-            Isometry3::from_parts(self.position.into(), about(0) * about(1) * about(2)).cast();
+            Isometry3::from_parts((self.position * scale).into(), about(0) * about(1) * about(2))
+                .cast();
         Camera {
             view,
             projection: Projection::Perspective { field_of_view: 45_f32.to_radians() },
-            near: 0.1,
-            far: 100.0,
+            near: 0.1 * scale as f32,
+            far: 100.0 * scale as f32,
         }
     }
 }

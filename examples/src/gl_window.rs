@@ -23,6 +23,8 @@ pub struct GlWindow {
     surface: Surface<WindowSurface>,
     context: PossiblyCurrentContext,
     pub window: Window,
+    title: String,
+    status: Option<String>,
 }
 
 impl GlWindow {
@@ -35,10 +37,9 @@ impl GlWindow {
         event_loop: &ActiveEventLoop,
         launch: &Launch,
     ) -> Result<Self, Box<dyn std::error::Error>> {
+        let title = format!("twizzle {}", launch.name);
         let size = LogicalSize::<u32>::from(launch.size);
-        let attributes = Window::default_attributes()
-            .with_title(format!("twizzle {}", launch.name))
-            .with_inner_size(size);
+        let attributes = Window::default_attributes().with_title(&title).with_inner_size(size);
         let wanted_samples = if launch.multisample { 4 } else { 0 };
         let template = ConfigTemplateBuilder::new().with_depth_size(24);
         let (window, config) = DisplayBuilder::new()
@@ -77,7 +78,18 @@ impl GlWindow {
         let gl = unsafe {
             glow::Context::from_loader_function_cstr(|name| display.get_proc_address(name))
         };
-        Ok(Self { gl: gl.into(), surface, context, window })
+        Ok(Self { gl: gl.into(), surface, context, window, title, status: None })
+    }
+
+    pub fn show_status(&mut self, status: Option<String>) {
+        if status != self.status {
+            self.window.set_title(
+                &status
+                    .iter()
+                    .fold(self.title.clone(), |title, status| format!("{title}: {status}")),
+            );
+            self.status = status;
+        }
     }
 
     /// In physical pixels. Some systems shrink a minimised window to nothing.

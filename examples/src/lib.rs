@@ -1,14 +1,19 @@
 //! The shell that every example runs in: a window if there is a display, or else a picture file.
 
+mod background;
 mod capture;
+pub mod gallery;
 mod gl_window;
 mod launch;
+mod open;
 mod window;
 
 use std::sync::Arc;
 use std::time::Duration;
 
+pub use background::Background;
 pub use launch::{Launch, Output, exit};
+pub use open::{open_model, open_shape};
 pub use winit::keyboard::KeyCode;
 
 /// Any failure, to be shown to the person at the keyboard.
@@ -28,6 +33,11 @@ pub trait Demo {
     /// A key went down or came up. The shell itself takes Esc and F1.
     fn key(&mut self, _key: KeyCode, _pressed: bool) -> Result {
         Ok(())
+    }
+
+    /// Something to show in the window's title, such as work under way.
+    fn status(&self) -> Option<String> {
+        None
     }
 
     /// How long an animated picture of it should be.

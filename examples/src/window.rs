@@ -134,6 +134,7 @@ impl<D: Demo> Running<D> {
                 self.last_frame = Instant::now();
                 self.catch_up()?;
                 self.window.present(|size| self.demo.draw(size))?;
+                self.window.show_status(self.demo.status());
             }
             _ => {}
         }

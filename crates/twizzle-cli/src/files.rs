@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use twizzle::Model;
+use twizzle::sample::Shape;
+use twizzle::{Model, Up};
 
 use crate::Result;
 use crate::terminal::{name, say};
@@ -16,6 +17,9 @@ pub struct Files {
     /// Let models use textures and buffers in this folder, as well as in their own
     #[arg(long, global = true, value_name = "FOLDER")]
     assets: Option<PathBuf>,
+    /// Which axis is up in the inputs [default: z for STL and point lists, otherwise y]
+    #[arg(long, global = true, ignore_case = true, value_name = "AXIS")]
+    input_up: Option<UpAxis>,
     #[arg(skip)]
     inputs: Vec<PathBuf>,
 }
@@ -25,7 +29,18 @@ impl Files {
         let opened = twizzle_io::open_with_assets(path, self.assets.as_deref())?;
         note(path, &opened.notices);
         self.inputs.extend(opened.files);
-        Ok(opened.model)
+        let mut model = opened.model;
+        model.up = self.input_up.map_or(model.up, Up::from);
+        Ok(model)
+    }
+
+    /// A model or a picture.
+    pub fn open_shape(&mut self, path: &Path) -> Result<Shape> {
+        if !twizzle_io::is_picture(path) {
+            return Ok(self.open(path)?.into());
+        }
+        self.inputs.push(path.to_owned());
+        Ok(twizzle_io::open_image(path)?.into())
     }
 
     /// Refuses a path that is one of the files read so far, under any name.
@@ -59,4 +74,19 @@ impl Files {
 
 fn note(path: &Path, notices: &[String]) {
     notices.iter().for_each(|notice| say(format_args!("note: {}: {notice}", name(path))));
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub enum UpAxis {
+    Y,
+    Z,
+}
+
+impl From<UpAxis> for Up {
+    fn from(axis: UpAxis) -> Self {
+        match axis {
+            UpAxis::Y => Self::Y,
+            UpAxis::Z => Self::Z,
+        }
+    }
 }

@@ -35,5 +35,5 @@ pub use glow;
 pub use headless::{Api, Headless};
 pub use mesh::{MeshRenderer, Shading};
 pub use offscreen::Offscreen;
-pub use points::{Layer, Look, MorphRenderer};
+pub use points::{Layer, Look, Method, MorphRenderer, Style};
 pub use state::{View, shader_language};

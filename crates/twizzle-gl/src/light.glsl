@@ -8,6 +8,16 @@ vec3 to_srgb(vec3 light) {
     return mix(light * 12.92, 1.055 * pow(max(light, 0.0), vec3(1.0 / 2.4)) - 0.055, step(0.0031308, light));
 }
 
+// Scaled first, so that models of any size stay within a float's range.
+vec3 direction(vec3 vector) {
+    vec3 size = abs(vector);
+    return normalize(vector / max(max(size.x, size.y), max(size.z, 1e-30)) + 1e-12);
+}
+
+vec3 toward_eye(vec3 position, mat4 projection) {
+    return projection[3][3] == 0.0 ? direction(-position) : vec3(0.0, 0.0, 1.0);
+}
+
 const vec3 KEY = vec3(-0.48, 0.6, 0.64);
 const vec3 FILL = vec3(0.8, 0.0, 0.6);
 const vec3 RIM = vec3(0.6, 0.48, -0.64);
@@ -20,8 +30,8 @@ vec3 diffuse_light(vec3 normal) {
 }
 
 // A round lamp seen in a mirror, blurred by roughness but as bright in total.
-float lamp(vec3 ray, vec3 direction, float size, float blur) {
-    float off = length(ray - direction);
+float lamp(vec3 ray, vec3 toward, float size, float blur) {
+    float off = length(ray - toward);
     float spread = size / (size + blur * 0.6);
     return (1.0 - smoothstep(size - blur, size + blur * 1.6, off)) * spread * spread;
 }

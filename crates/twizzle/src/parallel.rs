@@ -189,3 +189,15 @@ pub(crate) fn sort<T: Ord + Send>(items: &mut [T]) {
     #[cfg(not(feature = "parallel"))]
     items.sort_unstable();
 }
+
+/// `make(i)` for each number below `count`.
+pub(crate) fn made<T: Clone + Default + Send>(
+    count: usize,
+    make: impl Fn(u32) -> T + Sync,
+) -> Vec<T> {
+    let mut items = vec![T::default(); count];
+    for_pieces(&mut items[..], 8192, |start, piece| {
+        (start as u32..).zip(piece).for_each(|(number, item)| *item = make(number))
+    });
+    items
+}

@@ -4,7 +4,7 @@ use twizzle::Up;
 use twizzle::formats::Format;
 
 use crate::Result;
-use crate::files::Files;
+use crate::files::{Files, UpAxis};
 use crate::terminal::say;
 
 /// Save a model in another format
@@ -25,34 +25,15 @@ pub struct Convert {
     /// Turn the model so that this axis is up
     #[arg(long, ignore_case = true)]
     up: Option<UpAxis>,
-    /// Which axis is up in the input [default: z for STL and point lists, otherwise y]
-    #[arg(long, ignore_case = true, requires = "up")]
-    input_up: Option<UpAxis>,
     /// Multiply all coordinates by this
     #[arg(long, value_name = "FACTOR", default_value_t = 1.0, allow_negative_numbers = true)]
     scale: f64,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-pub enum UpAxis {
-    Y,
-    Z,
-}
-
-impl From<UpAxis> for Up {
-    fn from(axis: UpAxis) -> Self {
-        match axis {
-            UpAxis::Y => Self::Y,
-            UpAxis::Z => Self::Z,
-        }
-    }
 }
 
 impl Convert {
     pub fn run(self, files: &mut Files) -> Result {
         let format = twizzle_io::format_of(&self.output)?;
         let mut model = files.open(&self.input)?;
-        model.up = self.input_up.map_or(model.up, Up::from);
         model.convert(self.up.map_or(model.up, Up::from), self.scale)?;
         files.save(&model, &self.output)?;
         match (self.up, model.up, format) {

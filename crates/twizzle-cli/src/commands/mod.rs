@@ -3,6 +3,7 @@
 mod convert;
 mod info;
 mod matching;
+mod sample;
 
 use crate::Result;
 use crate::files::Files;
@@ -11,6 +12,7 @@ use crate::files::Files;
 pub enum Command {
     Info(info::Info),
     Convert(convert::Convert),
+    Sample(sample::Sample),
     Match(matching::Match),
 }
 
@@ -18,6 +20,7 @@ impl Command {
     pub fn run(self, files: &mut Files) -> Result {
         match self {
             Self::Info(command) => command.run(files),
+            Self::Sample(command) => command.run(files),
             Self::Match(command) => command.run(files),
             Self::Convert(command) => command.run(files),
         }

@@ -14,12 +14,6 @@ in vec2 uv;
 in vec4 color;
 out vec4 pixel;
 
-// Scaled first, so that models of any size stay within a float's range.
-vec3 direction(vec3 vector) {
-    vec3 size = abs(vector);
-    return normalize(vector / max(max(size.x, size.y), max(size.z, 1e-30)) + 1e-12);
-}
-
 void main() {
     vec4 base = color * tint;
     if (textured) {
@@ -34,7 +28,7 @@ void main() {
         return;
     }
 
-    vec3 to_eye = projection[3][3] == 0.0 ? direction(-seen_position) : vec3(0.0, 0.0, 1.0);
+    vec3 to_eye = toward_eye(seen_position, projection);
     vec3 normal = dot(seen_normal, seen_normal) > 1e-8 ? normalize(seen_normal) : surface ? direction(facet) : to_eye;
     // Both sides are lit, whichever way the file wound them.
     if (dot(normal, surface ? facet : to_eye) < 0.0) normal = -normal;

@@ -1,5 +1,3 @@
-use std::collections::HashMap;
-use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
 use twizzle::model::Alpha;
@@ -7,7 +5,7 @@ use twizzle::{Deform, Deformer, Model};
 
 use super::part::{GpuPart, Textures};
 use crate::error::Result;
-use crate::objects::{Buffer, Gl, Program, VertexArray};
+use crate::objects::{Buffer, Gl, Program, Programs, VertexArray};
 use crate::state::{Mix, State, View, require_within, shader_language};
 
 /// How surfaces take light.
@@ -36,7 +34,7 @@ pub struct MeshRenderer {
     parts: Vec<GpuPart>,
     vertex_array: VertexArray,
     /// By the stack's shader key.
-    programs: HashMap<u64, Program>,
+    programs: Programs<u64>,
     parameters: Vec<[f32; 4]>,
     parameter_buffer: Buffer,
 }
@@ -54,7 +52,7 @@ impl MeshRenderer {
                 .map(|part| GpuPart::new(gl, part, &mut textures))
                 .collect::<Result<_>>()?,
             vertex_array: VertexArray::new(gl)?,
-            programs: HashMap::new(),
+            programs: Programs::default(),
             parameters: Vec::new(),
             parameter_buffer: Buffer::new(gl, glow::UNIFORM_BUFFER, &[0.0_f32; 4])?,
         })
@@ -65,25 +63,22 @@ impl MeshRenderer {
     pub fn draw(&mut self, view: &View, stack: &[Deformer]) -> Result<()> {
         let gl = &self.gl;
         stack.shader_parameters(&mut self.parameters);
-        let program = match self.programs.entry(stack.shader_key()) {
-            Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(new) => {
-                let bytes = size_of_val(self.parameters.as_slice());
-                require_within(
-                    gl,
-                    "the stack's parameter block, in bytes,",
-                    bytes,
-                    glow::MAX_UNIFORM_BLOCK_SIZE,
-                )?;
-                let (light, deform) =
-                    (include_str!("../light.glsl"), stack.shader(shader_language(gl)));
-                new.insert(Program::new(
-                    gl,
-                    &[light, &deform, include_str!("mesh.vert")],
-                    &[light, include_str!("mesh.frag")],
-                )?)
-            }
-        };
+        let program = self.programs.get(stack.shader_key(), || {
+            let bytes = size_of_val(self.parameters.as_slice());
+            require_within(
+                gl,
+                "the stack's parameter block, in bytes,",
+                bytes,
+                glow::MAX_UNIFORM_BLOCK_SIZE,
+            )?;
+            let (light, deform) =
+                (include_str!("../light.glsl"), stack.shader(shader_language(gl)));
+            Program::new(
+                gl,
+                &[light, &deform, include_str!("mesh.vert")],
+                &[light, include_str!("mesh.frag")],
+            )
+        })?;
         let program = program.bind();
         self.parameter_buffer.send_uniforms(&self.parameters);
         program.camera(view);

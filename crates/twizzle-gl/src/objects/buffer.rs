@@ -38,6 +38,12 @@ impl Buffer {
         }
     }
 
+    pub fn bind_storage(&self, binding: u32) {
+        unsafe {
+            self.0.gl.bind_buffer_base(glow::SHADER_STORAGE_BUFFER, binding, Some(self.0.name))
+        }
+    }
+
     pub fn bind(&self, target: u32) {
         unsafe { self.0.gl.bind_buffer(target, Some(self.0.name)) }
     }
@@ -48,13 +54,22 @@ impl Buffer {
 pub(crate) struct Layout {
     components: i32,
     kind: u32,
+    stride: i32,
+    offset: i32,
     absent: f32,
 }
 
 impl Layout {
-    pub const VECTOR: Self = Self { components: 3, kind: glow::FLOAT, absent: 0.0 };
-    pub const UV: Self = Self { components: 2, kind: glow::FLOAT, absent: 0.0 };
-    pub const COLOR: Self = Self { components: 4, kind: glow::UNSIGNED_BYTE, absent: 1.0 };
+    pub const FLOAT: Self =
+        Self { components: 1, kind: glow::FLOAT, stride: 0, offset: 0, absent: 0.0 };
+    pub const UV: Self = Self { components: 2, ..Self::FLOAT };
+    pub const VECTOR: Self = Self { components: 3, ..Self::FLOAT };
+    pub const COLOR: Self =
+        Self { components: 4, kind: glow::UNSIGNED_BYTE, absent: 1.0, ..Self::FLOAT };
+    /// The two halves of a point's eight bytes of paint.
+    pub const PAINT_COLOR: Self = Self { stride: 8, ..Self::COLOR };
+    pub const PAINT_NORMAL: Self =
+        Self { components: 4, kind: glow::BYTE, stride: 8, offset: 4, absent: 0.0 };
 
     /// Colours as [`COLOR`](Self::COLOR) stores them.
     pub fn color_bytes(colors: &[[f32; 4]]) -> Vec<[u8; 4]> {
@@ -75,7 +90,9 @@ impl VertexArray {
         let gl = &self.0.gl;
         unsafe {
             gl.bind_vertex_array(Some(self.0.name));
-            for (location, (buffer, Layout { components, kind, absent })) in (0..).zip(attributes) {
+            for (location, (buffer, Layout { components, kind, stride, offset, absent })) in
+                (0..).zip(attributes)
+            {
                 if let Some(buffer) = buffer {
                     buffer.bind(glow::ARRAY_BUFFER);
                     gl.vertex_attrib_pointer_f32(
@@ -83,8 +100,8 @@ impl VertexArray {
                         components,
                         kind,
                         kind != glow::FLOAT,
-                        0,
-                        0,
+                        stride,
+                        offset,
                     );
                     gl.enable_vertex_attrib_array(location);
                 } else {

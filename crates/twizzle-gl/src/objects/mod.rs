@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 pub(crate) use buffer::{Buffer, Layout, VertexArray};
 use glow::Context;
-pub(crate) use program::{Bound, Program};
+pub(crate) use program::{Bound, Program, Programs};
 pub(crate) use texture::Texture;
 
 use crate::error::{Error, Result};

@@ -1,4 +1,5 @@
-use std::collections::HashMap;
+use std::collections::hash_map::{Entry, HashMap};
+use std::hash::Hash;
 
 use glow::{Context, HasContext, UniformLocation};
 
@@ -19,6 +20,11 @@ impl Program {
         }
         let version = if gl.version().is_embedded { "300 es" } else { "330 core" };
         Self::link(gl, version, &[(glow::VERTEX_SHADER, vertex), (glow::FRAGMENT_SHADER, fragment)])
+    }
+
+    /// Links stages that may use compute shaders and storage buffers.
+    pub fn with_storage(gl: &Gl, stages: &[(u32, &[&str])]) -> Result<Self> {
+        Self::link(gl, if gl.version().is_embedded { "310 es" } else { "430 core" }, stages)
     }
 
     fn link(gl: &Gl, version: &str, stages: &[(u32, &[&str])]) -> Result<Self> {
@@ -57,6 +63,24 @@ impl Program {
     }
 }
 
+/// Programs that are compiled when first needed.
+pub(crate) struct Programs<K>(HashMap<K, Program>);
+
+impl<K> Default for Programs<K> {
+    fn default() -> Self {
+        Self(HashMap::new())
+    }
+}
+
+impl<K: Eq + Hash> Programs<K> {
+    pub fn get(&mut self, key: K, compile: impl FnOnce() -> Result<Program>) -> Result<&Program> {
+        Ok(match self.0.entry(key) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => new.insert(compile()?),
+        })
+    }
+}
+
 /// The program in use. A uniform that the compiler dropped is skipped.
 pub(crate) struct Bound<'a> {
     gl: &'a Context,
@@ -64,7 +88,7 @@ pub(crate) struct Bound<'a> {
 }
 
 impl Bound<'_> {
-    /// Sets a float, a vector or a 4×4 matrix.
+    /// Sets a float, a vector, three four-component vectors or a 4×4 matrix.
     pub fn floats(&self, name: &str, values: &[f32]) {
         let (gl, location) = (self.gl, self.uniforms.get(name));
         unsafe {
@@ -72,7 +96,7 @@ impl Bound<'_> {
                 1 => gl.uniform_1_f32_slice(location, values),
                 2 => gl.uniform_2_f32_slice(location, values),
                 3 => gl.uniform_3_f32_slice(location, values),
-                4 => gl.uniform_4_f32_slice(location, values),
+                4 | 12 => gl.uniform_4_f32_slice(location, values),
                 _ => gl.uniform_matrix_4_f32_slice(location, false, values),
             }
         }

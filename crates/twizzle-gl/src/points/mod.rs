@@ -1,6 +1,10 @@
-//! Points, morphed in the shader.
+//! Points, morphed in the shader, and drawn either as `GL_POINTS` or by compute shaders.
 
+mod look;
+mod raster;
 mod renderer;
-mod shapes;
+mod splat;
+mod uploads;
 
-pub use renderer::{Layer, Look, MorphRenderer};
+pub use look::{Layer, Look, Style};
+pub use renderer::{Method, MorphRenderer};

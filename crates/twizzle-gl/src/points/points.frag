@@ -1,10 +1,23 @@
-uniform vec3 tint;
-uniform bool glow;
+flat in vec4 spot_color;
+#if defined(GLOW) || defined(DISCS)
+flat in vec4 spot_place;
+flat in float spot_bulge;
+#endif
 out vec4 pixel;
 
 void main() {
-    vec2 place = gl_PointCoord * 2.0 - 1.0;
-    float square = dot(place, place);
-    float halo = max(1.0 - square, 0.0);
-    pixel = vec4(glow ? (tint + 0.35 * tint.g) * exp(-28.0 * square) + tint * 0.2 * halo * halo * halo : tint, 1.0);
+#if defined(GLOW) || defined(DISCS)
+    vec4 covered = cover(Spot(spot_place.xyz, spot_place.w, spot_bulge, spot_color), gl_FragCoord.xy);
+#else
+    vec4 covered = spot_color;
+#endif
+#if defined(DISCS)
+    if (covered.a < 0.0) discard;
+    gl_FragDepth = covered.a;
+#endif
+#if defined(DISCS) || defined(FLAT)
+    pixel = vec4(covered.rgb, 1.0);
+#else
+    pixel = vec4(covered.rgb, max(covered.r, max(covered.g, covered.b)));
+#endif
 }

@@ -1,5 +1,6 @@
 //! The generated shaders give the CPU's results.
 
+use twizzle::morph::{Easing, Motion};
 use twizzle::nalgebra::Vector3;
 use twizzle::shapes::{random_cloud, sphere};
 use twizzle::{Axis, Deform, Deformer, Morph};
@@ -47,24 +48,32 @@ fn twist() {
 
 #[test]
 fn morph() {
-    let morph =
-        Morph::new(random_cloud(99, 1.0, 1).unwrap(), random_cloud(99, 7.0, 2).unwrap()).unwrap();
+    let [a, b, c] = [1, 2, 3].map(|seed| random_cloud(99, 1.0, seed).unwrap());
+    let plain = Morph::new(a, b).unwrap();
+    let fluid =
+        plain.clone().with_motion(Motion { easing: Easing::Overshoot, ..Motion::FLUID }).unwrap();
+    let redirected = fluid.redirect(0.4, c, 1.0).unwrap();
     on_both_apis(|gl| {
-        for (t, allowed) in [(0.0, 0.0), (0.37, 1e-6), (1.0, 0.0)] {
-            let inputs = [morph.start().positions(), morph.end().positions(), &[[t; 3]; 99]];
-            let results = feedback::run(
-                gl,
-                &twizzle::morph::shader(shader_language(gl)),
-                "out0 = twizzle_morph(in0, in1, in2.x);",
-                &[],
-                &inputs,
-            );
+        let block = "layout(std140) uniform Block { vec4 moment[3]; };";
+        let code = twizzle::morph::shader(shader_language(gl)) + block;
+        for (morph, (t, allowed)) in [&plain, &fluid, &redirected]
+            .into_iter()
+            .flat_map(|morph| [(0.0, 0.0), (0.37, 1e-5), (1.0, 0.0)].map(|t| (morph, t)))
+        {
+            let delays: Vec<_> =
+                (0..99).map(|i| [morph.delays().map_or(0.0, |delays| delays[i]); 3]).collect();
+            let launches = morph.launches().map_or(&[[0.0; 3]; 99][..], |launches| launches);
+            let inputs = [morph.start().positions(), morph.end().positions(), &delays, launches];
+            let body = "out0 = twizzle_morph(in0, in1, in2.x, in3, moment).xyz;";
+            let results =
+                feedback::run(gl, &code, body, &morph.shader_parameters(t).unwrap(), &inputs);
             let expected = morph.cloud_at(t).unwrap();
             assert!(
                 results
                     .iter()
                     .zip(expected.positions())
-                    .all(|(result, &point)| distance(result[0], point) <= allowed)
+                    .all(|(result, &point)| distance(result[0], point) <= allowed),
+                "{t}"
             );
         }
     });

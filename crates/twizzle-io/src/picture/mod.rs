@@ -15,6 +15,11 @@ use twizzle::Image;
 use crate::error::{Cause, Result, at};
 use crate::file::{Draft, extension};
 
+/// Whether a path's extension is that of a picture that [`open_image`] reads.
+pub fn is_picture(path: impl AsRef<Path>) -> bool {
+    matches!(extension(path.as_ref()).as_str(), "png" | "jpg" | "jpeg")
+}
+
 /// Reads any kind of PNG or JPEG, by its contents, as 8-bit RGBA.
 pub fn open_image(path: impl AsRef<Path>) -> Result<Image> {
     at(path.as_ref(), || decode(&crate::file::read(path.as_ref())?).map_err(Cause::Picture))

@@ -16,6 +16,11 @@ pub enum Up {
 }
 
 impl Up {
+    /// The index of its coordinate.
+    pub fn axis(self) -> usize {
+        if self == Self::Y { 1 } else { 2 }
+    }
+
     /// The exact quarter turn about X, if any, that takes this up axis to `other`.
     pub fn rotation_to(self, other: Self) -> Rotation3<f32> {
         let z_to_y = Matrix3::new(1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0, -1.0, 0.0);

@@ -4,9 +4,9 @@ use std::cell::Cell;
 
 use fearless_simd::{Simd, dispatch};
 
-use super::formula::between;
+use super::formula::{Moment, between};
 use crate::parallel::for_pieces;
-use crate::real::{BLOCK, Lanes, streaming_level};
+use crate::real::{BLOCK, Lanes, Vec3, padded, simd_level, streaming_level};
 
 /// Floats from which threads pay for waking.
 const WORTH_THREADS: usize = 300_000;
@@ -24,9 +24,6 @@ pub(super) fn blend_floats(from: &[f32], to: &[f32], t: f32, out: &mut [f32]) {
         if out.len() >= BLOCK {
             return dispatch!(streaming_level(), simd => blend_run(from, to, Lanes::splat(simd, t), out));
         }
-        let padded = |values: &[f32]| -> Block {
-            std::array::from_fn(|i| values.get(i).copied().unwrap_or(0.0))
-        };
         let mut block = [0.0; BLOCK];
         blend_floats(&padded(from), &padded(to), t, &mut block);
         out.copy_from_slice(&block[..out.len()]);
@@ -62,4 +59,95 @@ fn blend_block<S: Simd>(from: &[f32], to: &[f32], t: Lanes<S>, out: &mut [f32]) 
             .store(&mut block, start);
     }
     out[..BLOCK].copy_from_slice(&block);
+}
+
+/// Points that each have their own timing or path. `delays` and `launches` may be empty.
+#[derive(Clone, Copy)]
+pub(super) struct Paths<'a> {
+    pub from: &'a [[f32; 3]],
+    pub to: &'a [[f32; 3]],
+    pub delays: &'a [f32],
+    pub launches: &'a [[f32; 3]],
+}
+
+impl Paths<'_> {
+    pub fn write(self, moment: &Moment<f32>, out: &mut [[f32; 3]]) {
+        let lists = ((self.from, self.to), (self.delays, self.launches));
+        for_pieces(
+            (lists, out),
+            WORTH_THREADS / 6,
+            |_, (((from, to), (delays, launches)), out)| {
+                let whole = out.len() / BLOCK * BLOCK;
+                let (out, tail) = out.split_at_mut(whole);
+                dispatch!(simd_level(), simd => Paths { from, to, delays, launches }.write_blocks(simd, moment, out));
+                if !tail.is_empty() {
+                    let [from, to, launches] = [from, to, launches]
+                        .map(|list| padded(list.get(whole..).unwrap_or_default()));
+                    let (delays, mut block) =
+                        (padded(delays.get(whole..).unwrap_or_default()), from);
+                    Paths { from: &from, to: &to, delays: &delays, launches: &launches }
+                        .write(moment, &mut block);
+                    tail.copy_from_slice(&block[..tail.len()]);
+                }
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn write_blocks<S: Simd>(self, simd: S, moment: &Moment<f32>, out: &mut [[f32; 3]]) {
+        let (block, swirls, zero) =
+            (moment.block(), moment.swirl[0] != 0.0, Lanes::splat(simd, 0.0));
+        let moment = Moment::from_block(
+            #[inline(always)]
+            |index| Lanes::splat(simd, block.as_flattened()[index]),
+        );
+        for start in (0..out.len()).step_by(Lanes::<S>::COUNT) {
+            let delay = if self.delays.is_empty() {
+                zero
+            } else {
+                Lanes::load_beside_points(simd, self.delays, start)
+            };
+            let launch = if self.launches.is_empty() {
+                Vec3::new(zero, zero, zero)
+            } else {
+                Lanes::load_points(simd, self.launches, start)
+            };
+            let progress = moment.progress(delay);
+            let point = moment.unswirled(
+                Lanes::load_points(simd, self.from, start),
+                Lanes::load_points(simd, self.to, start),
+                launch,
+                progress,
+            );
+            Lanes::store_points(
+                simd,
+                if swirls { moment.swirled(point, progress) } else { point },
+                out,
+                start,
+            );
+        }
+    }
+}
+
+/// Mixes two shapes' colours or normals by each point's progress. `absent` stands in for an empty list.
+pub(super) fn blend_attribute<const N: usize>(
+    [from, to]: [&[[f32; N]]; 2],
+    absent: [f32; N],
+    moment: &Moment<f32>,
+    delays: &[f32],
+    out: &mut [[f32; N]],
+    finish: impl Fn([f32; N]) -> [f32; N] + Sync,
+) {
+    for_pieces(out, WORTH_THREADS / 12, |start, out| {
+        for (start, out) in (start..).step_by(BLOCK).zip(out.chunks_mut(BLOCK)) {
+            // An overshooting point keeps its goal's look.
+            let progress = padded(delays.get(start..).unwrap_or_default())
+                .map(|delay| moment.progress(delay).clamp(0.0, 1.0));
+            for ((point, out), progress) in (start..).zip(out).zip(progress) {
+                let (from, to) =
+                    (from.get(point).unwrap_or(&absent), to.get(point).unwrap_or(&absent));
+                *out = finish(std::array::from_fn(|i| between(from[i], to[i], progress)));
+            }
+        }
+    });
 }

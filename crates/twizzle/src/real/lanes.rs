@@ -7,6 +7,14 @@ use super::{Real, Vec3, operators};
 /// A multiple of twice every instruction set's lane count. Kernels take whole blocks.
 pub(crate) const BLOCK: usize = 32;
 
+/// The first block of `items`, filled out with zeros.
+#[inline]
+pub(crate) fn padded<T: Copy + Default>(items: &[T]) -> [T; BLOCK] {
+    items.first_chunk().copied().unwrap_or_else(|| {
+        std::array::from_fn(|index| items.get(index).copied().unwrap_or_default())
+    })
+}
+
 /// The best instruction set that this processor has.
 #[inline]
 pub(crate) fn simd_level() -> Level {
@@ -66,6 +74,18 @@ impl<S: Simd> Lanes<S> {
         let y = holds::<S, 0, 1>(simd).select(a, holds::<S, 1, 1>(simd).select(b, c));
         let z = holds::<S, 0, 2>(simd).select(a, holds::<S, 1, 2>(simd).select(b, c));
         Vec3::new(Self(x), Self(y.slide::<1>(y)), Self(z.slide::<2>(z)))
+    }
+
+    /// One value for each of the points from `start` on, in the same lanes as those.
+    #[inline(always)]
+    pub fn load_beside_points(simd: S, values: &[f32], start: usize) -> Self {
+        let values = &values[start..][..Self::COUNT];
+        // 3 times 11 is 1, modulo any lane count.
+        Self(S::f32s::from_fn(
+            simd,
+            #[inline(always)]
+            |lane| values[lane * 11 % Self::COUNT],
+        ))
     }
 
     /// Undoes [`load_points`](Self::load_points).

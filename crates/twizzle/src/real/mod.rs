@@ -17,7 +17,7 @@ mod vec3;
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
 pub(crate) use dual::Dual;
-pub(crate) use lanes::{BLOCK, Lanes, simd_level, streaming_level};
+pub(crate) use lanes::{BLOCK, Lanes, padded, simd_level, streaming_level};
 pub(crate) use pair::Pair;
 pub use recorder::Language;
 pub(crate) use recorder::{Expr, Recorder};

@@ -3,14 +3,18 @@
 use nalgebra::{Matrix3, Vector3};
 
 use super::neighbors::{NEIGHBORS, Tree};
+use super::sampler::{EMPTY, Job};
 use super::surface::{Between, cloud_of, unit};
-use super::thin::{Dice, Shares, candidates_for, central, choose, made};
+use super::thin::{Dice, Shares, candidates_for, central, choose};
+use crate::error::Result;
 use crate::median::Tagged;
+use crate::parallel::made;
 use crate::{Bounds, Mesh};
 
-/// `None` if the cloud is empty. Where it has no normals, they are estimated.
-pub(super) fn sample(cloud: &Mesh, count: usize, seed: u64) -> Option<Mesh> {
-    let (bounds, have) = (cloud.bounds()?, cloud.positions.len());
+/// Where the cloud has no normals, they are estimated.
+pub(super) fn sample(cloud: &Mesh, job: &mut Job<'_>) -> Result<Mesh> {
+    let Job { count, seed, .. } = *job;
+    let (bounds, have) = (cloud.bounds().ok_or(EMPTY)?, cloud.positions.len());
     let plain = |cloud: Mesh| Mesh {
         positions: cloud.positions,
         normals: cloud.normals,
@@ -18,14 +22,15 @@ pub(super) fn sample(cloud: &Mesh, count: usize, seed: u64) -> Option<Mesh> {
         ..Mesh::default()
     };
     if count > have {
-        return Some(filled_out(with_normals(plain(cloud.clone())), count, seed));
+        return filled_out(with_normals(plain(cloud.clone())), job);
     }
     // Scans are dense near the scanner. Equal cells of space even that out, and equal counts then smooth it.
     let even =
         one_for_each_cell(&cloud.positions, bounds, (have / 4).clamp(count, 4 * count), seed);
-    let chosen =
-        choose(even.len(), count, |candidate| cloud.positions[even[candidate as usize] as usize]);
-    Some(with_normals(plain(cloud.gather(&crate::model::gather(&even, &chosen)))))
+    let chosen = choose(job, even.len(), count, |candidate| {
+        cloud.positions[even[candidate as usize] as usize]
+    })?;
+    Ok(with_normals(plain(cloud.gather(&crate::model::gather(&even, &chosen)))))
 }
 
 /// Cuts space into `cells` boxes of about one size that all hold points, and picks each one's central point.
@@ -48,8 +53,8 @@ fn one_for_each_cell(points: &[[f32; 3]], bounds: Bounds, cells: usize, seed: u6
             (along_curve[before as usize].0 ^ along_curve[before as usize + 1].0).leading_zeros();
         (level << 24 | (Dice::new(seed, before).roll() * 16_777_216.0) as u32, before + 1)
     });
-    if cells < points.len() {
-        borders.select_nth_unstable(cells.saturating_sub(1));
+    if (1..points.len()).contains(&cells) {
+        borders.select_nth_unstable(cells - 1);
     }
     let mut starts: Vec<u32> = borders
         .iter()
@@ -83,7 +88,8 @@ fn spread_bits(value: u64) -> u64 {
 }
 
 /// Keeps every point, and adds others between neighbours, most where the gaps are widest.
-fn filled_out(cloud: Mesh, count: usize, seed: u64) -> Mesh {
+fn filled_out(cloud: Mesh, job: &mut Job<'_>) -> Result<Mesh> {
+    let Job { count, seed, .. } = *job;
     let (have, tree) = (cloud.positions.len(), Tree::new(&cloud.positions));
     let nearest = made(have, |index| tree.nearest(cloud.positions[index as usize], index));
     let areas = nearest.iter().map(|found| {
@@ -106,10 +112,10 @@ fn filled_out(cloud: Mesh, count: usize, seed: u64) -> Mesh {
             .map(|()| nearest[own][(dice.roll() * NEIGHBORS.min(have - 1) as f32) as usize].1);
         Between { corners: [own as u32, a, b], weights: dice.corner_weights() }
     };
-    let chosen = choose(candidates, count - have, |candidate| {
+    let chosen = choose(job, candidates, count - have, |candidate| {
         place(candidate).mix(&cloud.positions).unwrap_or_default()
-    });
-    cloud_of(&made(count, |index| {
+    })?;
+    Ok(cloud_of(&made(count, |index| {
         let between = (index as usize)
             .checked_sub(have)
             .map_or(Between { corners: [index; 3], weights: [1.0, 0.0, 0.0] }, |added| {
@@ -120,7 +126,7 @@ fn filled_out(cloud: Mesh, count: usize, seed: u64) -> Mesh {
             mixed_normal(&cloud, between),
             between.mix(&cloud.colors).unwrap_or([1.0; 4]),
         )
-    }))
+    })))
 }
 
 /// Neighbours' normals may face either way.

@@ -1,8 +1,8 @@
 //! Each point's nearest others, through a k-d tree.
 
-use super::thin::{WORTH_THREADS, made};
+use super::thin::WORTH_THREADS;
 use crate::median::{Tagged, dot, widest_axis};
-use crate::parallel::join;
+use crate::parallel::{join, made};
 
 pub(super) const NEIGHBORS: usize = 8;
 const LEAF: usize = 16;

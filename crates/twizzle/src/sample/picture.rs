@@ -1,11 +1,15 @@
 //! Points on the figure in a picture.
 
+use super::sampler::{EMPTY, Job};
 use super::surface::cloud_of;
-use super::thin::{Dice, Shares, candidates_for, choose, made};
+use super::thin::{Dice, Shares, candidates_for, choose};
+use crate::error::Result;
+use crate::parallel::made;
 use crate::{Image, Mesh};
 
-/// `None` if there is nothing to see. A pixel is one unit, and the picture faces +Z.
-pub(super) fn sample(image: &Image, count: usize, seed: u64) -> Option<Mesh> {
+/// A pixel is one unit, and the picture faces +Z.
+pub(super) fn sample(image: &Image, job: &mut Job<'_>) -> Result<Mesh> {
+    let Job { count, seed, .. } = *job;
     let (pixels, width) = (image.pixels(), image.width() as usize);
     let shares = if image.is_opaque() {
         let background = background(image);
@@ -19,17 +23,19 @@ pub(super) fn sample(image: &Image, count: usize, seed: u64) -> Option<Mesh> {
         Shares::new(pixels.iter().map(|pixel| if strongest > 0.0 { weight(pixel) } else { 1.0 }))
     } else {
         Shares::new(pixels.iter().map(|pixel| pixel[3].into()))
-    }?;
+    }
+    .ok_or(EMPTY)?;
 
     let candidates = candidates_for(count);
     let place = |candidate: u32| {
         let mut dice = Dice::new(seed, candidate);
         let pixel = shares.item(candidate, candidates, &mut dice);
-        let (x, y) = ((pixel % width) as f32 + dice.roll(), (pixel / width) as f32 + dice.roll());
+        let (x, y) =
+            ((pixel % width) as f32 + dice.spread[0], (pixel / width) as f32 + dice.spread[1]);
         (pixel, [x, image.height() as f32 - y, 0.0])
     };
-    let chosen = choose(candidates, count, |candidate| place(candidate).1);
-    Some(cloud_of(&made(count, |index| {
+    let chosen = choose(job, candidates, count, |candidate| place(candidate).1)?;
+    Ok(cloud_of(&made(count, |index| {
         let (pixel, position) = place(chosen[index as usize]);
         let [red, green, blue, _] = pixels[pixel].map(|channel| f32::from(channel) / 255.0);
         (position, [0.0, 0.0, 1.0], [red, green, blue, 1.0])

@@ -1,3 +1,5 @@
+use std::ops::ControlFlow;
+
 use nalgebra::Vector3;
 
 use super::{cloud, picture, surface};
@@ -62,21 +64,30 @@ impl Sampler {
 
     /// A model of one cloud, with normals, and with colours unless the shape is plain white.
     pub fn sample(&self, shape: &Shape) -> Result<Model> {
+        self.sample_with_progress(shape, |_| ControlFlow::Continue(()))
+    }
+
+    /// Like [`sample`](Self::sample), and calls `progress` on this thread with the share done,
+    /// from 0 to 1. If that returns `Break`, the result is [`Error::Cancelled`].
+    pub fn sample_with_progress(
+        &self,
+        shape: &Shape,
+        mut progress: impl FnMut(f32) -> ControlFlow<()>,
+    ) -> Result<Model> {
         let Self { count, seed, fit } = *self;
         require_at_most("points", Self::LIMIT, count)?;
+        let job = &mut Job { count, seed, progress: &mut progress };
+        job.report(0.0)?;
         let (cloud, origin, up) = match shape {
             Shape::Model(model) => (
-                surface::sample(model, count, seed)
-                    .or_else(|| cloud::sample(&model.cloud(), count, seed)),
+                surface::sample(model, job)?
+                    .map_or_else(|| cloud::sample(&model.cloud(), job), Ok)?,
                 model.origin,
                 model.up,
             ),
-            Shape::Image(image) => (picture::sample(image, count, seed), [0.0; 3], Up::Y),
+            Shape::Image(image) => (picture::sample(image, job)?, [0.0; 3], Up::Y),
         };
-        let cloud = cloud.ok_or(Error::Parameter {
-            name: "a shape to sample",
-            expected: "neither empty nor wholly transparent",
-        })?;
+        job.report(1.0)?;
         require_all_finite("sampled point", &cloud.positions)?;
         let mut model = Model { origin, up, ..cloud.into() };
         if fit {
@@ -85,6 +96,25 @@ impl Sampler {
         Ok(model)
     }
 }
+
+/// One shape being sampled.
+pub(super) struct Job<'a> {
+    pub count: usize,
+    pub seed: u64,
+    progress: &'a mut dyn FnMut(f32) -> ControlFlow<()>,
+}
+
+impl Job<'_> {
+    pub fn report(&mut self, share: f32) -> Result<()> {
+        crate::error::carry_on((self.progress)(share))
+    }
+}
+
+/// For a shape with nothing to put points on.
+pub(super) const EMPTY: Error = Error::Parameter {
+    name: "a shape to sample",
+    expected: "neither empty nor wholly transparent",
+};
 
 fn fit_to_unit_sphere(model: &mut Model) -> Result<()> {
     let center = model.bounds().map_or(Vector3::zeros(), |bounds| bounds.center().coords);

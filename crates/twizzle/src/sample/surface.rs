@@ -2,8 +2,11 @@
 
 use nalgebra::Vector3;
 
-use super::thin::{Dice, Shares, candidates_for, choose, made};
+use super::sampler::Job;
+use super::thin::{Dice, Shares, candidates_for, choose};
+use crate::error::Result;
 use crate::model::tinted;
+use crate::parallel::made;
 use crate::{Mesh, Model, Part};
 
 /// A place between three vertices.
@@ -46,7 +49,8 @@ pub(super) fn unit(vector: Vector3<f64>) -> Option<[f32; 3]> {
 }
 
 /// `None` if the model has neither area nor length.
-pub(super) fn sample(model: &Model, count: usize, seed: u64) -> Option<Mesh> {
+pub(super) fn sample(model: &Model, job: &mut Job<'_>) -> Result<Option<Mesh>> {
+    let Job { count, seed, .. } = *job;
     let triangles = model
         .meshes()
         .flat_map(|mesh| mesh.triangles.iter().map(|&triangle| mesh.area_vector(triangle).norm()));
@@ -55,9 +59,10 @@ pub(super) fn sample(model: &Model, count: usize, seed: u64) -> Option<Mesh> {
         (a - b).norm()
     };
     let lines = model.meshes().flat_map(|mesh| mesh.lines.iter().map(|line| length(mesh, line)));
-    let (shares, on_lines) = Shares::new(triangles)
+    let found = Shares::new(triangles)
         .map(|shares| (shares, false))
-        .or_else(|| Some((Shares::new(lines)?, true)))?;
+        .or_else(|| Some((Shares::new(lines)?, true)));
+    let Some((shares, on_lines)) = found else { return Ok(None) };
     let counts =
         model.meshes().map(|mesh| if on_lines { mesh.lines.len() } else { mesh.triangles.len() });
     let starts: Vec<usize> =
@@ -70,7 +75,7 @@ pub(super) fn sample(model: &Model, count: usize, seed: u64) -> Option<Mesh> {
         let part = starts.partition_point(|&start| start <= element) - 1;
         let (part, element) = (&model.parts[part], element - starts[part]);
         if on_lines {
-            let ([from, to], along) = (part.mesh.lines[element], dice.roll());
+            let ([from, to], along) = (part.mesh.lines[element], dice.spread[0]);
             (part, Between { corners: [from, to, to], weights: [1.0 - along, along, 0.0] })
         } else {
             (
@@ -79,14 +84,14 @@ pub(super) fn sample(model: &Model, count: usize, seed: u64) -> Option<Mesh> {
             )
         }
     };
-    let chosen = choose(candidates, count, |candidate| {
+    let chosen = choose(job, candidates, count, |candidate| {
         let (part, between) = place(candidate);
         between.mix(&part.mesh.positions).unwrap_or_default()
-    });
-    Some(cloud_of(&made(count, |index| {
+    })?;
+    Ok(Some(cloud_of(&made(count, |index| {
         let (part, between) = place(chosen[index as usize]);
         point(part, between)
-    })))
+    }))))
 }
 
 fn point(Part { mesh, material, .. }: &Part, between: Between) -> Point {

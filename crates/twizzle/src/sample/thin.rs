@@ -2,29 +2,42 @@
 
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 
+use super::sampler::Job;
+use crate::error::Result;
 use crate::median::{Tagged, cut, widest_axis};
-use crate::parallel::{for_pieces, join};
+use crate::parallel::{join, made};
 
 /// Points from which threads pay for waking.
 pub(super) const WORTH_THREADS: usize = 8192;
 
 /// The random numbers of one candidate. It can be made again from its number, so only its
 /// position has to be kept while the choice is made.
-pub(super) struct Dice(Xoshiro256PlusPlus);
+pub(super) struct Dice {
+    random: Xoshiro256PlusPlus,
+    /// A place in the unit square. Any run of candidates covers it evenly.
+    pub spread: [f32; 2],
+}
 
 impl Dice {
     pub fn new(seed: u64, candidate: u32) -> Self {
-        Self(Xoshiro256PlusPlus::seed_from_u64(seed.rotate_left(32) ^ u64::from(candidate)))
+        // Roberts's R2 sequence: steps of 1/p and 1/p², where p³ = p + 1.
+        let step = candidate.wrapping_add((seed as u32).wrapping_mul(0x9E37_79B9));
+        let spread = [0xC13F_A9A9_u32, 0x91E1_0DA5]
+            .map(|stride| (step.wrapping_mul(stride) >> 8) as f32 / 16_777_216.0);
+        Self {
+            random: Xoshiro256PlusPlus::seed_from_u64(seed.rotate_left(32) ^ u64::from(candidate)),
+            spread,
+        }
     }
 
     /// From 0 up to, but never, 1.
     pub fn roll(&mut self) -> f32 {
-        self.0.random()
+        self.random.random()
     }
 
     /// Weights for three corners that are uniform over their triangle.
-    pub fn corner_weights(&mut self) -> [f32; 3] {
-        let (u, v) = (self.roll(), self.roll());
+    pub fn corner_weights(&self) -> [f32; 3] {
+        let [u, v] = self.spread;
         let (low, high) = (u.min(v), u.max(v));
         [low, high - low, 1.0 - high]
     }
@@ -61,49 +74,70 @@ pub(super) fn candidates_for(count: usize) -> usize {
 
 /// The numbers of `count` evenly spread ones among `candidates`.
 pub(super) fn choose(
+    job: &mut Job<'_>,
     candidates: usize,
     count: usize,
     position: impl Fn(u32) -> [f32; 3] + Sync,
-) -> Vec<u32> {
+) -> Result<Vec<u32>> {
     let mut items = made(candidates, |tag| Tagged { point: position(tag), tag });
     let mut chosen = vec![0; count];
-    descend(&mut items, &mut vec![Tagged::default(); candidates], &mut chosen, &mut Vec::new());
-    chosen
-}
-
-/// `make(i)` for each number below `count`.
-pub(super) fn made<T: Clone + Default + Send>(
-    count: usize,
-    make: impl Fn(u32) -> T + Sync,
-) -> Vec<T> {
-    let mut items = vec![T::default(); count];
-    for_pieces(&mut items[..], WORTH_THREADS, |start, piece| {
-        (start as u32..).zip(piece).for_each(|(number, item)| *item = make(number))
-    });
-    items
-}
-
-fn descend(items: &mut [Tagged], spare: &mut [Tagged], chosen: &mut [u32], scratch: &mut Vec<i32>) {
-    if chosen.len() == items.len() {
-        return chosen.iter_mut().zip(items).for_each(|(slot, item)| *slot = item.tag);
-    } else if chosen.len() <= 1 {
-        return chosen.fill(central(items));
+    let mut spare = vec![Tagged::default(); candidates];
+    // The first cuts are made here, so that progress can be reported between the cells that they leave.
+    let mut cells = vec![Cell { items: &mut items, spare: &mut spare, chosen: &mut chosen }];
+    let mut done = 0;
+    while let Some(cell) = cells.pop() {
+        job.report(0.1 + 0.8 * done as f32 / count.max(1) as f32)?;
+        if cell.chosen.len() > 200_000 {
+            cells.extend(cell.halve(&mut Vec::new()));
+        } else {
+            done += cell.chosen.len();
+            cell.descend(&mut Vec::new());
+        }
     }
-    let low_count = (items.len() as u64 * (chosen.len() / 2) as u64 / chosen.len() as u64) as usize;
-    let axis = widest_axis(items);
-    cut(items, low_count, |item| item.point[axis], spare, scratch);
-    let (chosen_low, chosen_high) = chosen.split_at_mut(chosen.len() / 2);
-    let ((low, high), (spare_low, spare_high)) =
-        (spare.split_at_mut(low_count), items.split_at_mut(low_count));
-    if low.len() >= WORTH_THREADS {
-        *scratch = Vec::new();
-        join(
-            || descend(low, spare_low, chosen_low, scratch),
-            || descend(high, spare_high, chosen_high, &mut Vec::new()),
+    Ok(chosen)
+}
+
+/// Some candidates, room to cut them into, and the slots that they compete for.
+struct Cell<'a> {
+    items: &'a mut [Tagged],
+    spare: &'a mut [Tagged],
+    chosen: &'a mut [u32],
+}
+
+impl Cell<'_> {
+    fn halve(self, scratch: &mut Vec<i32>) -> [Self; 2] {
+        let Self { items, spare, chosen } = self;
+        let low_count =
+            (items.len() as u64 * (chosen.len() / 2) as u64 / chosen.len() as u64) as usize;
+        let axis = widest_axis(items);
+        cut(items, low_count, |item| item.point[axis], spare, scratch);
+        let (chosen, (items, spare)) = (
+            chosen.split_at_mut(chosen.len() / 2),
+            (spare.split_at_mut(low_count), items.split_at_mut(low_count)),
         );
-    } else {
-        descend(low, spare_low, chosen_low, scratch);
-        descend(high, spare_high, chosen_high, scratch);
+        [
+            Self { items: items.0, spare: spare.0, chosen: chosen.0 },
+            Self { items: items.1, spare: spare.1, chosen: chosen.1 },
+        ]
+    }
+
+    fn descend(self, scratch: &mut Vec<i32>) {
+        if self.chosen.len() == self.items.len() {
+            return self
+                .chosen
+                .iter_mut()
+                .zip(self.items)
+                .for_each(|(slot, item)| *slot = item.tag);
+        } else if self.chosen.len() <= 1 {
+            return self.chosen.fill(central(self.items));
+        }
+        let [low, high] = self.halve(scratch);
+        if low.items.len() >= WORTH_THREADS {
+            join(|| low.descend(scratch), || high.descend(&mut Vec::new()));
+        } else {
+            low.descend(scratch);
+            high.descend(scratch);
+        }
     }
 }
 

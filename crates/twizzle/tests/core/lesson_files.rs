@@ -39,7 +39,7 @@ fn the_example_files_are_generated() {
                 .unwrap();
         }
         assert_eq!(
-            read_as(Format::Txt, &std::fs::read(path).unwrap()).unwrap().model.parts[0].mesh,
+            read_as(Format::Txt, std::fs::read(path).unwrap()).unwrap().model.parts[0].mesh,
             cloud
         );
     }

@@ -1,0 +1,15 @@
+layout(std430, binding = 0) readonly buffer Pixels { uint pixels[]; };
+uniform vec2 picture_size;
+out vec4 pixel;
+
+void main() {
+    int index = int(gl_FragCoord.y) * int(picture_size.x) + int(gl_FragCoord.x);
+#if defined(DISCS) || defined(FLAT)
+    uint nearness = pixels[2 * index];
+    if (nearness == 0u) discard;
+    gl_FragDepth = float(0x1000000u - nearness) / 16777215.0;
+    pixel = unpackUnorm4x8(pixels[2 * index + 1]);
+#else
+    pixel = unpackUnorm4x8(pixels[index]);
+#endif
+}

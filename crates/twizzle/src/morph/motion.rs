@@ -1,0 +1,54 @@
+use crate::error::{Result, require};
+
+/// How a point speeds up and slows down.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Easing {
+    /// At one speed.
+    #[default]
+    Linear,
+    /// From rest.
+    In,
+    /// To rest.
+    Out,
+    /// From rest to rest.
+    Smooth,
+    /// From rest to rest, with no jolt at either end.
+    Smoother,
+    /// Past the goal, and back to rest on it.
+    Overshoot,
+}
+
+impl Easing {
+    /// Of s to s⁵. Whole numbers that add up to 1 land exactly, and one shader serves them all.
+    pub(super) fn coefficients(self) -> [f32; 5] {
+        match self {
+            Self::Linear => [1.0, 0.0, 0.0, 0.0, 0.0],
+            Self::In => [0.0, 0.0, 1.0, 0.0, 0.0],
+            Self::Out => [3.0, -3.0, 1.0, 0.0, 0.0],
+            Self::Smooth => [0.0, 3.0, -2.0, 0.0, 0.0],
+            Self::Smoother => [0.0, 0.0, 10.0, -15.0, 6.0],
+            Self::Overshoot => [0.0, 9.0, -14.0, 6.0, 0.0],
+        }
+    }
+}
+
+/// How points travel. The default is the lesson's: all together, straight, at one speed.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Motion {
+    /// How each point speeds up and slows down.
+    pub easing: Easing,
+    /// The share of the time between the first point's start and the last one's, from 0 to 0.95.
+    pub stagger: f32,
+    /// How far eddies carry points off their straight way, as a share of the shapes' radius.
+    pub swirl: f32,
+}
+
+impl Motion {
+    /// Eased, staggered and a little swirled, like a fluid.
+    pub const FLUID: Self = Self { easing: Easing::Smooth, stagger: 0.3, swirl: 0.08 };
+
+    pub(super) fn check(&self) -> Result<()> {
+        require((0.0..=0.95).contains(&self.stagger), "the stagger", "from 0 to 0.95")?;
+        require((0.0..=100.0).contains(&self.swirl), "the swirl", "from 0 to 100")
+    }
+}

@@ -1,0 +1,96 @@
+//! Any shapes, sampled and matched while the window stays alive.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use twizzle::morph::{Choreography, Player, Sequence};
+use twizzle::sample::Shape;
+use twizzle::{Morph, Up, shapes};
+use twizzle_examples::{Background, Result, gallery};
+use twizzle_gl::{MorphRenderer, Style, View};
+
+use crate::Performance;
+
+/// One file alone needs a partner.
+fn shapes(files: &[PathBuf], up: Option<Up>) -> Result<Vec<Shape>> {
+    let mut shapes: Vec<Shape> =
+        files.iter().map(|path| twizzle_examples::open_shape(path, up)).collect::<Result<_>>()?;
+    match files.len() {
+        0 => shapes = gallery::morph_shapes()?,
+        1 => shapes.push(gallery::ball()?.into()),
+        _ => {}
+    }
+    Ok(shapes)
+}
+
+pub struct Fluid {
+    preparing: Background<Sequence>,
+    player: Option<Player>,
+    /// Drawn meanwhile.
+    placeholder: Morph,
+    pub style: Style,
+}
+
+impl Fluid {
+    /// With `wait`, this returns only when the sequence is ready.
+    pub fn new(
+        files: Vec<PathBuf>,
+        up: Option<Up>,
+        plan: Choreography,
+        style: Style,
+        wait: bool,
+    ) -> Result<Self> {
+        let preparing = Background::start(move |progress| {
+            Ok(Sequence::with_progress(&shapes(&files, up)?, &plan, progress)?)
+        });
+        let placeholder =
+            Morph::new(shapes::random_cloud(2000, 1.0, 1)?, shapes::random_cloud(2000, 0.2, 1)?)?;
+        let mut fluid = Self { preparing, player: None, placeholder, style };
+        fluid.collect(wait).map(|()| fluid)
+    }
+
+    fn collect(&mut self, wait: bool) -> Result {
+        if let Some(sequence) = self.preparing.take(wait) {
+            self.player = Some(Player::new(sequence?));
+        }
+        Ok(())
+    }
+}
+
+impl Performance for Fluid {
+    fn advance(&mut self, elapsed: Duration) -> Result {
+        self.player.iter_mut().for_each(|player| player.advance(elapsed));
+        self.collect(false)
+    }
+
+    fn choose(&mut self, shape: usize) -> Result {
+        let player =
+            self.player.as_mut().filter(|player| shape < player.sequence().shapes().count());
+        Ok(player.map_or(Ok(()), |player| player.go_to(shape))?)
+    }
+
+    fn stop_cycling(&mut self) {
+        self.player.iter_mut().for_each(|player| player.set_cycling(false));
+    }
+
+    fn switch_look(&mut self) {
+        self.style = if self.style == Style::Glow { Style::Solid } else { Style::Glow };
+    }
+
+    fn draw(&mut self, renderer: &mut MorphRenderer, view: &View) -> Result {
+        Ok(match self.player.as_ref().map(Player::now) {
+            Some((morph, t)) => renderer.draw(view, morph, t, self.style),
+            None => renderer.draw(view, &self.placeholder, self.preparing.progress(), Style::Glow),
+        }?)
+    }
+
+    fn status(&self) -> Option<String> {
+        self.player
+            .is_none()
+            .then(|| format!("preparing, {:.0}%", 100.0 * self.preparing.progress()))
+    }
+
+    fn loop_length(&self) -> Duration {
+        self.player.as_ref().map_or(Duration::ZERO, |player| player.sequence().duration())
+    }
+}

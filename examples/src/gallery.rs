@@ -1,0 +1,103 @@
+//! Shapes of our own, for when no file is given.
+
+use std::f32::consts::{PI, TAU};
+
+use twizzle::sample::Shape;
+use twizzle::shapes::{self, Bar};
+use twizzle::{Axis, Deform, Deformer, Image, Material, Mesh, Model, Part};
+
+use crate::Result;
+
+/// Stripes along a bar, which a twist winds into a spiral.
+pub fn stripes() -> Result<Image> {
+    const WIDTH: u32 = 512;
+    Ok(Image::from_fn(WIDTH, 1, |x, _| match x.abs_diff(WIDTH / 2) * 200 / WIDTH {
+        0..30 | 44..50 => [222, 16, 48, 255],
+        90.. => [255, 120, 150, 255],
+        _ => [255, 248, 240, 255],
+    })?)
+}
+
+/// A rounded bar, 2 long, fine enough to twist.
+pub fn sweet_bar() -> Bar {
+    Bar::new([0.52, 2.0, 0.52]).with_layers(160).with_columns(12).with_rounding(0.12)
+}
+
+fn textured(mesh: Mesh, image: Image) -> Model {
+    Model::new(vec![Part {
+        material: Material { texture: Some(image.into()), ..Material::default() },
+        ..mesh.into()
+    }])
+}
+
+/// The straight, striped sweet.
+pub fn sweet() -> Result<Model> {
+    Ok(textured(sweet_bar().mesh()?, stripes()?))
+}
+
+/// A beach ball.
+pub fn ball() -> Result<Model> {
+    let colors = [
+        [240, 60, 60, 255],
+        [255, 250, 240, 255],
+        [40, 120, 240, 255],
+        [255, 205, 40, 255],
+        [255, 250, 240, 255],
+        [30, 190, 130, 255],
+    ];
+    let panels = Image::from_fn(600, 100, |x, y| {
+        if y.abs_diff(50) > 43 { colors[1] } else { colors[x as usize / 50 % 6] }
+    })?;
+    Ok(textured(shapes::sphere(1.0, 96, 48)?, panels))
+}
+
+/// An iced doughnut, standing on its edge.
+pub fn doughnut() -> Result<Model> {
+    let sprinkles =
+        [[255, 255, 255, 255], [80, 200, 255, 255], [255, 230, 70, 255], [120, 230, 120, 255]];
+    let icing = Image::from_fn(1024, 384, |x, y| {
+        let (around, across) = (x as f32 / 1024.0 * TAU, y as f32 / 384.0 * TAU);
+        let cell = (x / 24 * 31 + y / 24 * 17).wrapping_mul(2_654_435_769) >> 20;
+        let (sin, cos) = (cell as f32).sin_cos();
+        let (dx, dy) = ((x % 24) as f32 - 12.0, (y % 24) as f32 - 12.0);
+        match -across.sin() + 0.13 * (9.0 * around).sin() {
+            0.35..
+                if cell % 3 != 0
+                    && (dx * cos + dy * sin).abs() < 8.0
+                    && (dx * sin - dy * cos).abs() < 2.5 =>
+            {
+                sprinkles[cell as usize / 3 % 4]
+            }
+            0.0.. => [255, 110, 175, 255],
+            _ => [225, 165, 90, 255],
+        }
+    })?;
+    let mut model = textured(shapes::torus(0.68, 0.34, 96, 48)?, icing);
+    // Calling its top the front stands it up.
+    model.convert(twizzle::Up::Z, 1.0)?;
+    model.up = twizzle::Up::Y;
+    Ok(model)
+}
+
+/// A flat flower on a clear ground, as a logo would be.
+pub fn logo() -> Result<Image> {
+    Ok(Image::from_fn(512, 512, |x, y| {
+        let (x, y) = (x as f32 / 256.0 - 1.0, y as f32 / 256.0 - 1.0);
+        let (radius, angle) = (x.hypot(y), y.atan2(x) + PI / 2.0);
+        let petal = (3.5 * (angle - 1.1 * radius)).cos().abs().powf(0.6);
+        match radius {
+            ..0.2 => [255, 215, 60, 255],
+            0.26.. if radius < 0.3 + 0.68 * petal => {
+                [(60.0 + 190.0 * radius) as u8, (220.0 - 140.0 * radius) as u8, 255, 255]
+            }
+            _ => [0; 4],
+        }
+    })?)
+}
+
+/// What the morph plays by default.
+pub fn morph_shapes() -> Result<Vec<Shape>> {
+    let mut twisted = sweet()?;
+    Deformer::twist(1.1 * TAU, Axis::Y.with_range(-1.0..1.0)?)?.deform(&mut twisted)?;
+    Ok(vec![doughnut()?.into(), twisted.into(), logo()?.into(), ball()?.into()])
+}
