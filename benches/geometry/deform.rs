@@ -1,34 +1,73 @@
 use std::hint::black_box;
 
 use criterion::Criterion;
-use twizzle::{Axis, Deform, Deformer};
+use twizzle::deform::{Falloff, Lattice};
+use twizzle::{Axis, Bounds, Deform, Deformer};
 use twizzle_benches::{normals, points, time};
 
 const ANGLE: f32 = 2.5;
+const SIZES: [usize; 4] = [100, 10_000, 100_000, 1_000_000];
 
 type Points = [[f32; 3]];
 
 pub fn run(criterion: &mut Criterion) {
-    let upright = Axis::Y.with_range(-1.0..1.0).unwrap();
+    let axis = Axis::Y.with_range(-1.0..1.0).unwrap();
     let tilted =
         Axis::new([0.1, 0.2, 0.3], [1.0, 2.0, 3.0]).unwrap().with_range(-1.0..1.0).unwrap();
-    let twist = Deformer::twist(ANGLE, upright).unwrap();
-    let tilted_twist = Deformer::twist(ANGLE, tilted).unwrap();
-    for size in [10_000, 100_000, 1_000_000] {
-        positions(criterion, ("twist", "twizzle", size), |p, out| twist.apply(p, out).unwrap());
-        positions(criterion, ("twist", "tilted", size), |p, out| {
-            tilted_twist.apply(p, out).unwrap()
+    let (twist, bend, taper) =
+        (Deformer::twist(ANGLE, axis), Deformer::bend(ANGLE, axis), Deformer::taper(0.5, axis));
+    let mut lattice = Lattice::new(Bounds::of(&[[-1.0; 3], [1.0; 3]]).unwrap(), [3; 3]).unwrap();
+    lattice.set_offset([1, 2, 0], [0.3, 0.2, 0.1]).unwrap();
+    let soft =
+        twist.clone().map(|twist| twist.with_falloff(Falloff::sphere([0.0; 3], 0.3, 0.7).unwrap()));
+    let stacks = [
+        ("twist", vec![twist.clone()]),
+        ("bend", vec![bend.clone()]),
+        ("stack3", vec![taper.clone(), twist, bend]),
+        ("taper", vec![taper]),
+        ("stretch", vec![Deformer::stretch(0.4, axis)]),
+        ("wave", vec![Deformer::wave(0.1, 0.7, 1.0, axis)]),
+        ("ripple", vec![Deformer::ripple(0.1, 0.7, 1.0, axis)]),
+        ("lattice", vec![Deformer::lattice(&lattice)]),
+        ("twist_tilted", vec![Deformer::twist(ANGLE, tilted)]),
+        ("twist_soft", vec![soft]),
+    ];
+    for (index, (group, stack)) in stacks.into_iter().enumerate() {
+        let stack: Vec<Deformer> = stack.into_iter().map(Result::unwrap).collect();
+        for &size in if index < 2 { &SIZES[..] } else { &[100_000] } {
+            positions(criterion, (group, "twizzle", size), |p, out| stack.apply(p, out).unwrap());
+        }
+        with_normals(
+            criterion,
+            (&format!("{group}_normals"), "twizzle", 100_000),
+            |p, n, out_p, out_n| {
+                stack.apply_with_normals(p, n, out_p, out_n).unwrap();
+            },
+        );
+        time(criterion, (&format!("{group}_bounds"), "twizzle", 1), || {
+            || stack.bounds(black_box(Bounds::of(&[[-1.0; 3], [1.0; 3]]).unwrap()))
         });
+    }
+    for size in SIZES {
         positions(criterion, ("twist", "plain", size), |p, out| {
             plain_twist(p, black_box(ANGLE / 2.0), out)
         });
+        positions(criterion, ("bend", "plain", size), |p, out| {
+            plain_bend(p, black_box(ANGLE / 2.0), out)
+        });
     }
-    with_normals(criterion, ("twist_normals", "twizzle", 100_000), |p, n, out_p, out_n| {
-        twist.apply_with_normals(p, n, out_p, out_n).unwrap();
-    });
     with_normals(criterion, ("twist_normals", "plain", 100_000), |p, n, out_p, out_n| {
         plain_twist_normals(p, n, black_box(ANGLE / 2.0), out_p, out_n);
     });
+}
+
+fn plain_bend(positions: &Points, curvature: f32, out: &mut Points) {
+    let radius = 1.0 / curvature;
+    for (&[x, y, z], out) in positions.iter().zip(out) {
+        let along = y.clamp(-1.0, 1.0);
+        let ((sin, cos), past) = ((curvature * along).sin_cos(), y - along);
+        *out = [radius - (radius - x) * cos + past * sin, (radius - x) * sin + past * cos, z];
+    }
 }
 
 fn positions(

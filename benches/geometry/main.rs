@@ -3,12 +3,14 @@
 mod deform;
 mod matching;
 mod morph;
+mod refine;
 
 fn main() {
     let mut criterion = twizzle_benches::criterion();
     morph::run(&mut criterion);
     deform::run(&mut criterion);
     let mut criterion = criterion.sample_size(10);
+    refine::run(&mut criterion);
     matching::run(&mut criterion);
     criterion.final_summary();
 }

@@ -2,6 +2,7 @@
 
 mod commands;
 mod files;
+mod steps;
 mod terminal;
 
 use std::process::ExitCode;

@@ -26,6 +26,7 @@ pub mod model;
 pub mod morph;
 mod parallel;
 pub mod real;
+pub mod refine;
 pub mod sample;
 pub mod shapes;
 pub mod view;

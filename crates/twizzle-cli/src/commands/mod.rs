@@ -1,9 +1,11 @@
 //! One command a file.
 
 mod convert;
+mod deform;
 mod info;
 mod matching;
 mod sample;
+mod shader;
 
 use crate::Result;
 use crate::files::Files;
@@ -12,6 +14,8 @@ use crate::files::Files;
 pub enum Command {
     Info(info::Info),
     Convert(convert::Convert),
+    Deform(deform::Deform),
+    Shader(shader::Shader),
     Sample(sample::Sample),
     Match(matching::Match),
 }
@@ -20,6 +24,8 @@ impl Command {
     pub fn run(self, files: &mut Files) -> Result {
         match self {
             Self::Info(command) => command.run(files),
+            Self::Deform(command) => command.run(files),
+            Self::Shader(command) => command.run(files),
             Self::Sample(command) => command.run(files),
             Self::Match(command) => command.run(files),
             Self::Convert(command) => command.run(files),

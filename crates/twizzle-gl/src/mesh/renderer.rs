@@ -72,7 +72,7 @@ impl MeshRenderer {
                 glow::MAX_UNIFORM_BLOCK_SIZE,
             )?;
             let (light, deform) =
-                (include_str!("../light.glsl"), stack.shader(shader_language(gl)));
+                (include_str!("../light.glsl"), stack.shader(shader_language(gl)).to_string());
             Program::new(
                 gl,
                 &[light, &deform, include_str!("mesh.vert")],

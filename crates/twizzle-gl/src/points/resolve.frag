@@ -10,6 +10,8 @@ void main() {
     gl_FragDepth = float(0x1000000u - nearness) / 16777215.0;
     pixel = unpackUnorm4x8(pixels[2 * index + 1]);
 #else
-    pixel = unpackUnorm4x8(pixels[index]);
+    uint light = pixels[index];
+    if (light == 0u) discard;
+    pixel = unpackUnorm4x8(light);
 #endif
 }

@@ -31,7 +31,7 @@ void splat(Spot spot, ivec2 place) {
     }
 #else
     uint light = packUnorm4x8(vec4(covered.rgb, max(covered.r, max(covered.g, covered.b))));
-    uint seen = pixels[index], sum = add_bytes(seen, light);
+    uint seen = 0u, sum = light;
     while (sum != seen) {
         uint found = atomicCompSwap(pixels[index], seen, sum);
         sum = found == seen ? found : add_bytes(found, light);

@@ -1,12 +1,12 @@
 use std::sync::Arc;
 
 use super::kernel::Compiled;
-use super::{Axis, Formula};
-use crate::error::{Result, require_finite, require_length};
+use super::{Axis, Falloff, Formula};
+use crate::error::{Error, Result, require, require_finite, require_length};
 
 /// One formula with its axis and parameters. [`Deform`](super::Deform) runs it.
 ///
-/// Making one allocates; changing its amount doesn't, and leaves its shader text as it was.
+/// Making one allocates; changing its amount or parameters doesn't, and leaves its shader text as it was.
 #[derive(Clone)]
 pub struct Deformer {
     pub(super) formula: Arc<dyn Compiled>,
@@ -14,7 +14,13 @@ pub struct Deformer {
     pub(super) amount: f32,
     /// Turns the amount into what the formula takes: one over the range's length, or just one.
     pub(super) amount_scale: f32,
+    /// The least amount that makes sense, and how to say so.
+    pub(super) least_amount: (f32, &'static str),
     pub(super) parameters: Vec<f32>,
+    /// Whatever, beyond the formula's type, shapes its shader.
+    pub(super) structure: [usize; 3],
+    pub(super) falloff: Option<Falloff>,
+    pub(super) weights: Option<Arc<[f32]>>,
 }
 
 impl Deformer {
@@ -33,7 +39,11 @@ impl Deformer {
             axis: axis.slid(),
             amount,
             amount_scale: 1.0,
+            least_amount: (f32::MIN, "finite"),
             parameters: parameters.to_vec(),
+            structure: [0; 3],
+            falloff: None,
+            weights: None,
         })
     }
 
@@ -58,8 +68,56 @@ impl Deformer {
     /// Changes the [`amount`](Self::amount).
     pub fn set_amount(&mut self, amount: f32) -> Result<()> {
         require_finite("the amount", &[amount * self.amount_scale])?;
+        require(amount >= self.least_amount.0, "the amount", self.least_amount.1)?;
         self.amount = amount;
         Ok(())
+    }
+
+    /// Changes one of the formula's own parameters, such as a wave's `phase`.
+    pub fn set_parameter(&mut self, name: &str, value: f32) -> Result<()> {
+        let index = self.formula.parameter_names().iter().position(|known| *known == name);
+        require_finite("a parameter", &[value])?;
+        self.parameters[index.ok_or(Error::Parameter {
+            name: "a parameter's name",
+            expected: "one of the deformer's own",
+        })?] = value;
+        Ok(())
+    }
+
+    /// Limits it to a soft region, placed in the space that earlier steps leave.
+    #[must_use]
+    pub fn with_falloff(self, falloff: Falloff) -> Self {
+        Self { falloff: Some(falloff), ..self }
+    }
+
+    /// Its soft region, if it has one.
+    pub fn falloff(&self) -> Option<Falloff> {
+        self.falloff
+    }
+
+    /// Scales its amount at each vertex by a weight from 0 to 1. For a model, the weights run
+    /// through all its parts in order.
+    pub fn with_weights(self, weights: impl Into<Arc<[f32]>>) -> Result<Self> {
+        let weights: Arc<[f32]> = weights.into();
+        require(
+            weights.iter().all(|weight| (0.0..=1.0).contains(weight)),
+            "each weight",
+            "from 0 to 1",
+        )?;
+        Ok(Self { weights: Some(weights), ..self })
+    }
+
+    /// Its per-vertex weights, if it has them.
+    pub fn weights(&self) -> Option<&Arc<[f32]>> {
+        self.weights.as_ref()
+    }
+
+    /// The same deformer for other vertices. `remap` is called only if it has weights.
+    pub(crate) fn reweighted(&self, remap: impl FnOnce(&[f32]) -> Vec<f32>) -> Self {
+        Self {
+            weights: self.weights.as_deref().map(|weights| remap(weights).into()),
+            ..self.clone()
+        }
     }
 }
 

@@ -22,6 +22,8 @@ pub trait Formula: Send + Sync + 'static {
     const NAME: &'static str;
     /// The names of its parameters, beyond the amount.
     const PARAMETERS: &'static [&'static str];
+    /// Whether it takes hundreds of operations, beside which special loops would save nothing.
+    const IS_LONG: bool = false;
 
     /// How far a point moves, in the same frame as [`Site::p`]. This must be `#[inline(always)]`.
     fn offset<T: Real>(&self, site: Site<T>, parameter: impl Fn(usize) -> T) -> Vec3<T>;

@@ -1,30 +1,39 @@
-//! Running deformers over memory.
+//! What a deformer, or a stack of them, can do.
 
-use fearless_simd::Level;
+use super::{Deformer, Job, Shader, bounds, run, shader, whole};
+use crate::error::{Result, require, require_length};
+use crate::{Bounds, Language, Model};
 
-use super::kernel::Channel;
-use super::{Deformer, shader};
-use crate::error::{Result, require_all_finite, require_length};
-use crate::parallel::{Split, for_pieces};
-use crate::real::{BLOCK, simd_level};
-use crate::{Language, Model};
+/// Vertices to deform. `normals` and `tangents` may be empty, but tangents need normals.
+#[derive(Clone, Copy, Debug, Default)]
+#[expect(missing_docs, reason = "the fields explain themselves")]
+pub struct Vertices<'a> {
+    pub positions: &'a [[f32; 3]],
+    pub normals: &'a [[f32; 3]],
+    pub tangents: &'a [[f32; 4]],
+}
 
-/// Vertices that go through all the steps while they are in the first-level cache.
-const TILE: usize = 512;
+/// Buffers for the results, each as long as its source.
+#[derive(Debug, Default)]
+#[expect(missing_docs, reason = "the fields explain themselves")]
+pub struct VerticesMut<'a> {
+    pub positions: &'a mut [[f32; 3]],
+    pub normals: &'a mut [[f32; 3]],
+    pub tangents: &'a mut [[f32; 4]],
+}
 
-/// Vertices, times steps, from which threads pay for waking.
-const WORTH_THREADS: usize = 60_000;
-
-/// A [`Deformer`], or a stack of them: a slice, array or `Vec`, applied first to last.
+/// A [`Deformer`], or a stack of them: a slice, array or `Vec`, applied first to last in one pass
+/// over memory.
 pub trait Deform {
     /// The steps, in order.
     fn steps(&self) -> &[Deformer];
 
     /// Writes where each of `positions` goes into `out`, which must be as long.
     fn apply(&self, positions: &[[f32; 3]], out: &mut [[f32; 3]]) -> Result<()> {
-        require_length("output positions", positions.len(), out.len())?;
-        run(self.steps(), ((positions, out), (&[], &mut [])));
-        Ok(())
+        self.apply_to_vertices(
+            Vertices { positions, ..Default::default() },
+            VerticesMut { positions: out, ..Default::default() },
+        )
     }
 
     /// Like [`apply`](Self::apply), and writes the deformed surface's unit normals too.
@@ -35,33 +44,52 @@ pub trait Deform {
         out_positions: &mut [[f32; 3]],
         out_normals: &mut [[f32; 3]],
     ) -> Result<()> {
-        require_length("normals", positions.len(), normals.len())?;
-        require_length("output positions", positions.len(), out_positions.len())?;
-        require_length("output normals", positions.len(), out_normals.len())?;
-        run(self.steps(), ((positions, out_positions), (normals, out_normals)));
+        let out = VerticesMut { positions: out_positions, normals: out_normals, tangents: &mut [] };
+        self.apply_to_vertices(Vertices { positions, normals, tangents: &[] }, out)
+    }
+
+    /// Deforms positions, and any normals and tangents, which follow the Jacobian.
+    fn apply_to_vertices(&self, vertices: Vertices<'_>, out: VerticesMut<'_>) -> Result<()> {
+        let Vertices { positions, normals, tangents } = vertices;
+        let lengths = [
+            ("output positions", positions.len(), out.positions.len()),
+            ("normals", if normals.is_empty() { 0 } else { positions.len() }, normals.len()),
+            ("output normals", normals.len(), out.normals.len()),
+            ("tangents", if tangents.is_empty() { 0 } else { positions.len() }, tangents.len()),
+            ("output tangents", tangents.len(), out.tangents.len()),
+        ];
+        lengths
+            .into_iter()
+            .try_for_each(|(what, expected, found)| require_length(what, expected, found))?;
+        require(tangents.len() <= normals.len(), "normals", "given along with tangents")?;
+        whole::check_weights(self.steps(), positions.len())?;
+        run(
+            self.steps(),
+            Job {
+                positions: (positions, out.positions),
+                normals: (normals, out.normals),
+                tangents: (tangents, out.tangents),
+                first: 0,
+            },
+        );
         Ok(())
     }
 
-    /// Deforms every part of a model, normals included. On an error the model is unchanged.
+    /// Deforms every part of a model as one object, with its normals, tangents and morph targets.
+    /// It adds no vertices: [`Refiner`](crate::refine::Refiner) does that. On an error the model
+    /// is unchanged.
     fn deform(&self, model: &mut Model) -> Result<()> {
-        let mut results = Vec::new();
-        for mesh in model.meshes() {
-            let mut positions = vec![[0.0; 3]; mesh.positions.len()];
-            let mut normals = vec![[0.0; 3]; mesh.normals.len()];
-            run(self.steps(), ((&mesh.positions, &mut positions), (&mesh.normals, &mut normals)));
-            require_all_finite("deformed position", &positions)?;
-            require_all_finite("deformed normal", &normals)?;
-            results.push((positions, normals));
-        }
-        for (part, result) in model.parts.iter_mut().zip(results) {
-            (part.mesh.positions, part.mesh.normals) = result;
-        }
-        Ok(())
+        whole::deform(self.steps(), model)
     }
 
-    /// Self-contained shader code: a function `twizzle_deform` and its parameter block.
-    /// It depends only on the kinds of step, never on their values.
-    fn shader(&self, language: Language) -> String {
+    /// A box that holds the deformed image of everything in `bounds`, found without any vertices.
+    fn bounds(&self, bounds: Bounds) -> Bounds {
+        self.steps().iter().fold(bounds, bounds::through)
+    }
+
+    /// Self-contained shader code. It depends only on the kinds of step, and on which of them
+    /// have a falloff or weights, never on their values.
+    fn shader(&self, language: Language) -> Shader {
         shader::text(self.steps(), language)
     }
 
@@ -88,59 +116,14 @@ impl Deform for [Deformer] {
     }
 }
 
-/// Positions and normals.
-type Job<'a> = (Channel<'a>, Channel<'a>);
-
-fn run(steps: &[Deformer], job: Job<'_>) {
-    let cost = steps.len().max(1) * if job.1.1.is_empty() { 1 } else { 2 };
-    for_pieces(job, WORTH_THREADS / cost, |_, piece| {
-        run_on_this_thread(simd_level(), steps, piece)
-    });
-}
-
-pub(super) fn run_on_this_thread(level: Level, steps: &[Deformer], job: Job<'_>) {
-    // A store across two cache lines costs double, so long runs start on one.
-    let address = job.0.1.as_ptr().addr();
-    let unaligned =
-        (0..BLOCK).find(|skip| (address + skip * size_of::<[f32; 3]>()).is_multiple_of(64));
-    let head = unaligned.filter(|_| job.len() > TILE).unwrap_or(0);
-    let (head, rest) = job.split_at(head);
-    let whole_blocks = rest.len() / BLOCK * BLOCK;
-    let (mut body, tail) = rest.split_at(whole_blocks);
-    run_padded(level, steps, head);
-    while body.len() > 0 {
-        let (tile, rest) = body.split_at(if steps.len() == 1 { usize::MAX } else { TILE });
-        run_tile(level, steps, tile);
-        body = rest;
-    }
-    run_padded(level, steps, tail);
-}
-
-/// Less than a block goes through the same kernel, so a vertex gets the same bits wherever it lies.
-fn run_padded(level: Level, steps: &[Deformer], (positions, normals): Job<'_>) {
-    if positions.len() == 0 {
-        return;
-    }
-    let mut padded = [[[0.0; 3]; BLOCK]; 2];
-    let [padded_positions, padded_normals] = &mut padded;
-    run_tile(level, steps, (pad(&positions, padded_positions), pad(&normals, padded_normals)));
-    for ((_, target), result) in [positions, normals].into_iter().zip(&padded) {
-        target.copy_from_slice(&result[..target.len()]);
+impl<const N: usize> Deform for [Deformer; N] {
+    fn steps(&self) -> &[Deformer] {
+        self
     }
 }
 
-fn pad<'a>((source, _): &Channel<'_>, block: &'a mut [[f32; 3]; BLOCK]) -> Channel<'a> {
-    block[..source.len()].copy_from_slice(source);
-    (&[], if source.is_empty() { &mut [] } else { block })
-}
-
-fn run_tile(level: Level, steps: &[Deformer], (mut positions, mut normals): Job<'_>) {
-    for step in steps.iter().filter(|step| step.amount != 0.0) {
-        // Only the first step reads the source; the rest work in place.
-        let sources = (std::mem::take(&mut positions.0), std::mem::take(&mut normals.0));
-        step.formula.run(level, step, (sources.0, positions.1), (sources.1, normals.1));
-    }
-    for (unread, target) in [positions, normals] {
-        target[..unread.len()].copy_from_slice(unread);
+impl Deform for Vec<Deformer> {
+    fn steps(&self) -> &[Deformer] {
+        self
     }
 }

@@ -25,7 +25,6 @@ mod ply;
 mod points;
 mod polygon;
 mod scalar;
-mod seams;
 mod stl;
 mod text;
 

@@ -168,15 +168,21 @@ impl Mesh {
         self.triangles.iter().fold(0.0, |sum, &triangle| sum + self.area_vector(triangle).norm())
     }
 
-    /// Points out of a triangle's front, and is as long as its area.
     #[inline]
-    pub(crate) fn area_vector(&self, triangle: [u32; 3]) -> Vector3<f64> {
-        let corner = |i: usize| {
-            let [x, y, z] = self.positions[triangle[i] as usize];
-            Vector3::new(f64::from(x), f64::from(y), f64::from(z))
-        };
-        (corner(1) - corner(0)).cross(&(corner(2) - corner(0))) * 0.5
+    pub(crate) fn area_vector(&self, [a, b, c]: [u32; 3]) -> Vector3<f64> {
+        area_vector([
+            self.positions[a as usize],
+            self.positions[b as usize],
+            self.positions[c as usize],
+        ])
     }
+}
+
+/// Points out of a triangle's front, and is as long as its area.
+#[inline]
+pub(super) fn area_vector([a, b, c]: [[f32; 3]; 3]) -> Vector3<f64> {
+    let wide = |[x, y, z]: [f32; 3]| Vector3::new(f64::from(x), f64::from(y), f64::from(z));
+    (wide(b) - wide(a)).cross(&(wide(c) - wide(a))) * 0.5
 }
 
 fn present<T>(items: &[T]) -> Option<&[T]> {

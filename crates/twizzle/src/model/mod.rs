@@ -8,6 +8,8 @@ mod material;
 mod merge;
 mod mesh;
 mod remap;
+mod seams;
+mod shading;
 mod target;
 mod whole;
 
@@ -19,6 +21,8 @@ pub use material::{Alpha, Filter, Material, Texture, Wrap};
 pub(crate) use merge::tinted;
 pub use mesh::Mesh;
 pub(crate) use remap::gather;
+pub(crate) use seams::Seams;
+pub(crate) use shading::{Reshading, position_key, weld};
 pub use target::Target;
 #[cfg(feature = "gltf")]
 pub(crate) use whole::Link;

@@ -25,15 +25,31 @@ impl Target {
             require_length("deltas", positions.len(), list.len())?;
             require_all_finite("delta", list)?;
         }
+        Ok(Self::sparse(name.into(), lists))
+    }
+
+    pub(crate) fn sparse(name: String, lists: [&[[f32; 3]]; 3]) -> Self {
         let moves = |&vertex: &u32| {
             lists
                 .iter()
                 .any(|list| list.get(vertex as usize).is_some_and(|delta| *delta != [0.0; 3]))
         };
-        let vertices: Vec<u32> = (0..positions.len() as u32).filter(moves).collect();
+        let vertices: Vec<u32> = (0..lists[0].len() as u32).filter(moves).collect();
         let [positions, normals, tangents] =
             lists.map(|list| super::remap::gather(list, &vertices));
-        Ok(Self { name: name.into(), weight: 0.0, vertices, positions, normals, tangents })
+        Self { name, weight: 0.0, vertices, positions, normals, tangents }
+    }
+
+    /// Undoes [`sparse`](Self::sparse).
+    pub(crate) fn dense(&self, vertex_count: usize) -> [Vec<[f32; 3]>; 3] {
+        [&self.positions, &self.normals, &self.tangents].map(|deltas| {
+            let mut dense = vec![[0.0; 3]; if deltas.is_empty() { 0 } else { vertex_count }];
+            self.vertices
+                .iter()
+                .zip(deltas)
+                .for_each(|(&vertex, &delta)| dense[vertex as usize] = delta);
+            dense
+        })
     }
 
     /// Sets the [`weight`](Self::weight).

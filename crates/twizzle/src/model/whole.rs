@@ -155,7 +155,7 @@ impl From<Mesh> for Model {
 /// `4320978.61` is written as it was read.
 pub(crate) fn shortest_sum(origin: f64, offset: f32) -> f64 {
     let sum = origin + f64::from(offset);
-    let scales = std::iter::successors(Some(1.0), |scale| Some(scale * 10.0)).take(12);
+    let scales = std::iter::successors(Some(1.0), |scale| Some(scale * 10.0)).take(22);
     scales
         .map(|scale| (sum * scale).round() / scale)
         .find(|rounded| (rounded - origin) as f32 == offset)

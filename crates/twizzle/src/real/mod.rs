@@ -8,6 +8,7 @@
 //! chosen at run time, and only code inlined into the chosen loop may use them.
 
 mod dual;
+mod interval;
 mod lanes;
 mod pair;
 mod recorder;
@@ -17,6 +18,7 @@ mod vec3;
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
 pub(crate) use dual::Dual;
+pub(crate) use interval::Interval;
 pub(crate) use lanes::{BLOCK, Lanes, padded, simd_level, streaming_level};
 pub(crate) use pair::Pair;
 pub use recorder::Language;

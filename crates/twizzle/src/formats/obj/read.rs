@@ -5,9 +5,9 @@ use super::statements::{Event, NO_COLOR, NONE, Statements};
 use crate::formats::assemble::{self, Group};
 use crate::formats::error::{Place, ReadError, Result};
 use crate::formats::origin::Positions;
-use crate::formats::seams::Seams;
 use crate::formats::text::{Cursor, decode};
 use crate::formats::{Companions, Loaded};
+use crate::model::Seams;
 use crate::parallel::pipeline;
 use crate::{Mesh, Model};
 

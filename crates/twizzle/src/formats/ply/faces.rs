@@ -8,7 +8,7 @@ use crate::Mesh;
 use crate::formats::assemble::{Group, Shape};
 use crate::formats::error::{Place, Result};
 use crate::formats::polygon::CORNER_LIMIT;
-use crate::formats::seams::Seams;
+use crate::model::Seams;
 
 /// The bits of a corner's UV and of its face's colour.
 type Corner = ([u32; 2], [u32; 4]);

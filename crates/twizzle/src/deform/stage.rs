@@ -1,15 +1,16 @@
-//! What surrounds every formula: the axis's frame, the range, and the Jacobian. Like the
-//! formulas, it is written once for all backends.
+//! What surrounds every formula: the axis's frame, the range, the limits and the Jacobian. Like
+//! the formulas, it is written once for all backends.
 
+use super::falloff::strength;
 use super::frame::{Frame, Order};
-use super::{Deformer, Formula, Site};
+use super::{Deformer, Falloff, Formula, Site};
 use crate::real::{Dual, Real, Sparse, Vec3, each};
 
 /// Floats in a step's parameter block before the formula's own.
-pub(super) const HEADER: usize = 16;
+pub(super) const HEADER: usize = 24;
 
 impl Deformer {
-    /// The floats that [`Step::new`] reads.
+    /// The floats that [`Stage::new`] reads.
     pub(super) fn header(&self) -> [f32; HEADER] {
         let (origin, toward, direction) =
             (self.axis.origin(), self.axis.toward(), self.axis.direction());
@@ -26,18 +27,24 @@ impl Deformer {
             (direction.cross(&toward), high),
             (direction, slack),
         ];
-        bytemuck::cast(rows.map(|(vector, last)| [vector.x, vector.y, vector.z, last]))
+        let mut header = [0.0; HEADER];
+        header[..16].copy_from_slice(
+            rows.map(|(vector, last)| [vector.x, vector.y, vector.z, last]).as_flattened(),
+        );
+        header[16..].copy_from_slice(&self.falloff.unwrap_or(Falloff::EVERYWHERE).block());
+        header
     }
 }
 
 /// A deformer's header, as one backend's numbers.
 #[derive(Clone, Copy)]
-pub(super) struct Step<T> {
+pub(super) struct Stage<T> {
     origin: Vec3<T>,
     frame: Frame<T>,
     amount: T,
     range: [T; 2],
     slack: T,
+    falloff: Option<[T; 8]>,
 }
 
 /// A deformed point, with what is needed to carry directions there.
@@ -48,24 +55,32 @@ pub(super) struct Moved<T> {
     jacobian: Vec3<Vec3<Sparse<T>>>,
 }
 
-impl<T: Real> Step<T> {
+impl<T: Real> Stage<T> {
     #[inline(always)]
-    pub fn new(order: Order, header: impl Fn(usize) -> T) -> Self {
-        let starts = Vec3 { x: 4, y: 8, z: 12 };
+    pub fn new(order: Order, has_falloff: bool, at: impl Fn(usize) -> T) -> Self {
+        let directions = each!(Vec3 { x: 4, y: 8, z: 12 }, |start| Vec3::new(
+            at(start),
+            at(start + 1),
+            at(start + 2)
+        ));
         Self {
-            origin: Vec3::new(header(0), header(1), header(2)),
-            frame: Frame {
-                directions: each!(starts, |start| Vec3::new(
-                    header(start),
-                    header(start + 1),
-                    header(start + 2)
-                )),
-                order,
+            origin: Vec3::new(at(0), at(1), at(2)),
+            frame: Frame { directions, order },
+            amount: at(3),
+            range: [at(7), at(11)],
+            slack: at(15),
+            falloff: if has_falloff {
+                Some([at(16), at(17), at(18), at(19), at(20), at(21), at(22), at(23)])
+            } else {
+                None
             },
-            amount: header(3),
-            range: [header(7), header(11)],
-            slack: header(15),
         }
+    }
+
+    /// The same stage for a vertex that has this weight.
+    #[inline(always)]
+    pub fn weighted(self, weight: T) -> Self {
+        Self { amount: self.amount * weight, ..self }
     }
 
     /// Where `point` goes.
@@ -77,8 +92,17 @@ impl<T: Real> Step<T> {
         point: Vec3<T>,
     ) -> Vec3<T> {
         let (p, along) = self.locate(point);
-        let range = [Sparse::new(self.range[0]), Sparse::new(self.range[1])];
-        let site = Site { p, along, range, amount: Sparse::new(self.amount) };
+        let amount = if let Some(falloff) = self.falloff {
+            self.amount * strength(falloff, point)
+        } else {
+            self.amount
+        };
+        let site = Site {
+            p,
+            along,
+            range: [Sparse::new(self.range[0]), Sparse::new(self.range[1])],
+            amount: Sparse::new(amount),
+        };
         let offset = formula.offset(
             site,
             #[inline(always)]
@@ -101,18 +125,36 @@ impl<T: Real> Step<T> {
             along.constant(1.0),
             along.constant(0.0),
         );
-        let p = Dual::inputs(p);
-        let range = [fixed(self.range[0]), fixed(self.range[1])];
-        let site = Site { p, along: p.z.chain(along, inside), range, amount: fixed(self.amount) };
+        let (p, point) = (Dual::inputs(p), each!(point, |value| Sparse::new(value)));
+        let mut amount = fixed(self.amount);
+        if let Some([x, y, z, radius, a, b, c, sharpness]) = self.falloff {
+            let block = [
+                fixed(x),
+                fixed(y),
+                fixed(z),
+                fixed(radius),
+                fixed(a),
+                fixed(b),
+                fixed(c),
+                fixed(sharpness),
+            ];
+            let Dual { value, gradient } = strength(block, Dual::inputs(point));
+            amount = amount
+                * Dual { value, gradient: self.frame.enter(each!(gradient, |slope| slope.value)) };
+        }
+        let site = Site {
+            p,
+            along: p.z.chain(along, inside),
+            range: [fixed(self.range[0]), fixed(self.range[1])],
+            amount,
+        };
         let offset = formula.offset(
             site,
             #[inline(always)]
             |index| fixed(parameter(index)),
         );
         Moved {
-            position: self
-                .frame
-                .leave(each!(offset, |dual| dual.value), each!(point, |value| Sparse::new(value))),
+            position: self.frame.leave(each!(offset, |dual| dual.value), point),
             frame: self.frame,
             jacobian: each!(p + offset, |dual| dual.gradient),
         }
@@ -135,10 +177,20 @@ impl<T: Real> Moved<T> {
     }
 
     #[inline(always)]
+    pub fn tangent(&self, tangent: Vec3<T>) -> Vec3<T> {
+        self.carry(self.jacobian, tangent)
+    }
+
+    #[inline(always)]
     fn carry(&self, rows: Vec3<Vec3<Sparse<T>>>, direction: Vec3<T>) -> Vec3<T> {
         let local = self.frame.enter(direction);
-        let zero = Vec3::constant(local.x, [0.0; 3]);
-        self.frame.leave(each!(rows, |row| row.dot(local)), zero).normalized()
+        // Where space is crushed, as at a taper's tip, the trace of the old direction is all that is left.
+        self.frame
+            .leave(
+                each!(rows, |row| row.dot(local)),
+                each!(direction, |value| Sparse::new(value * 1e-15)),
+            )
+            .normalized()
     }
 }
 

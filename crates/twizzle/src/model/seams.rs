@@ -1,4 +1,4 @@
-//! Splits a file's vertex wherever its corners disagree about a UV, a normal or a colour.
+//! Splits a vertex wherever its corners disagree about a UV, a normal or a colour.
 
 use std::hash::Hash;
 
@@ -10,7 +10,7 @@ use crate::Mesh;
 const COPY: u32 = 1 << 31;
 
 /// A vertex's first corner keeps its number, so the file's order survives. Copies come after.
-pub(super) struct Seams<K> {
+pub(crate) struct Seams<K> {
     firsts: Vec<Option<K>>,
     copies: Vec<(u32, K)>,
     known: FxHashMap<(u32, K), u32>,
@@ -58,10 +58,12 @@ impl<K: Copy + Eq + Hash> Seams<K> {
                 .filter(|corner| **corner >= COPY)
                 .for_each(|corner| *corner = *corner - COPY + count);
             keys.extend(copies.iter().map(|&(_, key)| Some(key)));
-            let file_indices: Vec<u32> =
+            let sources: Vec<u32> =
                 (0..count).chain(copies.into_iter().map(|(vertex, _)| vertex)).collect();
-            *vertices = vertices.gather(&file_indices);
-            vertices.file_indices = file_indices;
+            let (split, earlier) =
+                (vertices.gather(&sources), super::gather(&vertices.file_indices, &sources));
+            *vertices =
+                Mesh { file_indices: if earlier.is_empty() { sources } else { earlier }, ..split };
         }
         keys
     }

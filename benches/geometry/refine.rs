@@ -1,0 +1,29 @@
+use criterion::Criterion;
+use twizzle::refine::Refiner;
+use twizzle::shapes::{self, Bar};
+use twizzle::{Axis, Deformer, Model};
+use twizzle_benches::time;
+
+/// A size is the number of triangles made, to the nearest thousand.
+pub fn run(criterion: &mut Criterion) {
+    let (bar, torus) =
+        (|| Bar::new([20.0, 60.0, 20.0]).mesh(), || shapes::torus(20.0, 8.0, 300, 150));
+    let cases: [(_, _, fn() -> _, _); 3] = [
+        ("bar", 7_000, bar, 0.05),
+        ("bar", 650_000, bar, 0.0005),
+        ("torus", 500_000, torus, 0.002),
+    ];
+    for (name, size, mesh, tolerance) in cases {
+        time(criterion, ("refine", name, size), || {
+            let model = Model::from(mesh().unwrap());
+            let twist = Deformer::twist(std::f32::consts::TAU, Axis::fit(&model).unwrap()).unwrap();
+            let refined = move || {
+                let mut model = model.clone();
+                Refiner::new(tolerance).unwrap().deform(&twist, &mut model).unwrap();
+                model
+            };
+            eprintln!("refine/{name}/{size} makes {} triangles", refined().triangle_count());
+            refined
+        });
+    }
+}

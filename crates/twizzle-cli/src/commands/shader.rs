@@ -1,0 +1,76 @@
+use std::io::Write;
+use std::path::PathBuf;
+
+use twizzle::deform::Step;
+use twizzle::model::Attribute;
+use twizzle::{Deform, Language, Mesh, Model};
+
+use crate::files::Files;
+use crate::{Result, steps};
+
+/// Print the shader function for some steps, to use in your own renderer
+///
+/// The code depends only on the kinds of step. Their values go in a parameter block, which is
+/// listed in a closing comment.
+#[derive(clap::Args)]
+#[command(after_help = format!("{}
+
+Examples:
+  twizzle shader twist:90 bend:30
+  twizzle shader wave:5% --language wgsl --model flag.glb", steps::HELP))]
+pub struct Shader {
+    /// What to do, such as twist:90
+    #[arg(required = true, value_name = "STEP")]
+    steps: Vec<Step>,
+    /// The shading language
+    #[arg(short, long, default_value = "glsl", ignore_case = true)]
+    language: Dialect,
+    /// Measure the steps' defaults on this model [default: the cube from -1 to 1]
+    #[arg(long, value_name = "FILE")]
+    model: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Dialect {
+    /// GLSL 330
+    Glsl,
+    /// GLSL ES 300
+    GlslEs,
+    /// WGSL
+    Wgsl,
+}
+
+impl Shader {
+    pub fn run(self, files: &mut Files) -> Result {
+        let model = match &self.model {
+            Some(path) => files.open(path)?,
+            None => self.cube()?,
+        };
+        let stack = steps::place(&self.steps, &model)?;
+        let language = match self.language {
+            Dialect::Glsl => Language::Glsl330,
+            Dialect::GlslEs => Language::GlslEs300,
+            Dialect::Wgsl => Language::Wgsl,
+        };
+        let mut block = Vec::new();
+        stack.shader_parameters(&mut block);
+        let rows: String = block.iter().map(|row| format!("//   {row:?},\n")).collect();
+        Ok(write!(
+            std::io::stdout(),
+            "{}\n// twizzle_parameters, for these values:\n{rows}",
+            stack.shader(language)
+        )?)
+    }
+
+    /// A stand-in that has any weights that the steps name.
+    fn cube(&self) -> Result<Model> {
+        let cube = twizzle::shapes::Bar::new([2.0; 3]).mesh()?;
+        let ones = vec![1.0; cube.positions().len()];
+        let mut names = self.steps.iter().filter_map(|step| step.weights.as_ref());
+        Ok(names
+            .try_fold(cube, |cube: Mesh, name| {
+                cube.with_attribute(Attribute::scalar(name, ones.clone()))
+            })?
+            .into())
+    }
+}

@@ -1,0 +1,36 @@
+//! Deformer steps, for every command that takes them.
+
+use twizzle::deform::Step;
+use twizzle::{Deformer, Model};
+
+use crate::Result;
+use crate::terminal::say;
+
+pub const HELP: &str = "\
+A step is KIND:AMOUNT[,KEY=VALUE...]. Steps apply first to last.
+  twist:DEGREES    turn about the axis
+  bend:DEGREES     curl the axis
+  taper:AMOUNT     widen along it: -1 comes to a point, 1 doubles the end
+  stretch:AMOUNT   lengthen and keep the volume: 0.5 is half as long again, -0.5 squashes to half
+  wave:HEIGHT      a sine along the axis, like a flag
+  ripple:HEIGHT    a sine in rings round the axis, like a pond
+  lattice:AMOUNT   pull space by a grid of control points round the model
+
+Keys. Their defaults are measured on the input, and are printed.
+  axis=, toward=   x, y, z, -x... or X/Y/Z; toward is the side that a bend or wave goes to
+  range=LO..HI     the stretch of the axis to deform, in the model's coordinates or as 25%..75%
+  origin=X/Y/Z     a point on the axis, whose cross-section stays put
+  wavelength=, phase=DEGREES            for wave and ripple; lengths may be a % of the model
+  size=X/Y/Z, move=I/J/K/DX/DY/DZ       for lattice; move can be repeated
+  sphere=X/Y/Z/RADIUS, box=X0/Y0/Z0/X1/Y1/Z1, soft=DISTANCE    limit it to a soft region
+  weights=NAME     limit it by a vertex property with values from 0 to 1";
+
+/// Places each step on the model, and says what was chosen.
+pub fn place(steps: &[Step], model: &Model) -> Result<Vec<Deformer>> {
+    let place = |step: &Step| {
+        let (deformer, chosen) = step.place(model).map_err(|error| format!("{step}: {error}"))?;
+        say(chosen);
+        Ok(deformer)
+    };
+    steps.iter().map(place).collect()
+}

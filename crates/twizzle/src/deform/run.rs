@@ -1,0 +1,182 @@
+//! Runs a stack over memory: across threads, then tile by tile, then step by step.
+
+use fearless_simd::Level;
+
+use super::Deformer;
+use super::kernel::{Channel, Tile};
+use crate::parallel::{Split, for_pieces};
+use crate::real::{BLOCK, padded, simd_level};
+
+/// Vertices that go through all the steps while they are in the first-level cache.
+const TILE: usize = 512;
+
+/// Vertices, times steps, from which threads pay for waking.
+const WORTH_THREADS: usize = 60_000;
+
+/// Each attribute's source and its target, which is as long. Tangents need normals.
+#[derive(Default)]
+pub(crate) struct Job<'a> {
+    pub positions: Channel<'a>,
+    pub normals: Channel<'a>,
+    pub tangents: (&'a [[f32; 4]], &'a mut [[f32; 4]]),
+    /// Where the vertices start in the steps' weights.
+    pub first: usize,
+}
+
+impl Split for Job<'_> {
+    fn len(&self) -> usize {
+        self.positions.1.len()
+    }
+
+    fn split_at(self, index: usize) -> (Self, Self) {
+        let (first, second) = (self.first, self.first + index.min(self.len()));
+        let (positions, normals, tangents) = (
+            self.positions.split_at(index),
+            self.normals.split_at(index),
+            self.tangents.split_at(index),
+        );
+        (
+            Self { positions: positions.0, normals: normals.0, tangents: tangents.0, first },
+            Self {
+                positions: positions.1,
+                normals: normals.1,
+                tangents: tangents.1,
+                first: second,
+            },
+        )
+    }
+}
+
+pub(crate) fn run(steps: &[Deformer], job: Job<'_>) {
+    // A lattice costs about one twist for every 16 of its numbers.
+    let cost: usize = steps.iter().map(|step| 1 + step.parameters.len() / 16).sum();
+    let worth_threads = WORTH_THREADS / cost.max(1) / if job.normals.1.is_empty() { 1 } else { 2 };
+    for_pieces(job, worth_threads.max(TILE), |_, piece| {
+        run_on_this_thread(simd_level(), steps, piece)
+    });
+}
+
+fn run_on_this_thread(level: Level, steps: &[Deformer], job: Job<'_>) {
+    // A store across two cache lines costs double, so long runs start on one.
+    let address = job.positions.1.as_ptr().addr();
+    let unaligned =
+        (0..BLOCK).find(|skip| (address + skip * size_of::<[f32; 3]>()).is_multiple_of(64));
+    let head = unaligned.filter(|_| job.len() > 4 * TILE).unwrap_or(0);
+    let (head, rest) = job.split_at(head);
+    let whole_blocks = rest.len() / BLOCK * BLOCK;
+    let (mut body, tail) = rest.split_at(whole_blocks);
+    run_padded(level, steps, head);
+    let size = if steps.len() == 1 && body.tangents.1.is_empty() { usize::MAX } else { TILE };
+    while body.len() > 0 {
+        let tile;
+        (tile, body) = body.split_at(size);
+        run_tile(level, steps, tile);
+    }
+    run_padded(level, steps, tail);
+}
+
+/// Less than a block goes through the same kernel, so a vertex gets the same bits wherever it lies.
+fn run_padded(level: Level, steps: &[Deformer], job: Job<'_>) {
+    fn pad<'a, T>(
+        source: &[T],
+        block: &'a [T; BLOCK],
+        out: &'a mut [T; BLOCK],
+    ) -> (&'a [T], &'a mut [T]) {
+        if source.is_empty() { Default::default() } else { (block, out) }
+    }
+    let Job { positions, normals, tangents, first } = job;
+    if positions.1.is_empty() {
+        return;
+    }
+    let sources = (padded(positions.0), padded(normals.0), padded(tangents.0));
+    let mut out = sources;
+    let (a, b, c) = (
+        pad(positions.0, &sources.0, &mut out.0),
+        pad(normals.0, &sources.1, &mut out.1),
+        pad(tangents.0, &sources.2, &mut out.2),
+    );
+    run_tile(level, steps, Job { positions: a, normals: b, tangents: c, first });
+    positions.1.copy_from_slice(&out.0[..positions.0.len()]);
+    normals.1.copy_from_slice(&out.1[..normals.0.len()]);
+    tangents.1.copy_from_slice(&out.2[..tangents.0.len()]);
+}
+
+fn run_tile(
+    level: Level,
+    steps: &[Deformer],
+    Job { positions, normals, tangents: (tangents, out_tangents), first }: Job<'_>,
+) {
+    if tangents.is_empty() {
+        return run_steps(level, steps, [positions, normals, Default::default()], first);
+    }
+    let mut directions = [[0.0; 3]; TILE];
+    directions
+        .iter_mut()
+        .zip(tangents)
+        .for_each(|(direction, &[x, y, z, _])| *direction = [x, y, z]);
+    run_steps(level, steps, [positions, normals, (&[], &mut directions[..tangents.len()])], first);
+    for ((out, tangent), &[x, y, z]) in out_tangents.iter_mut().zip(tangents).zip(&directions) {
+        *out = [x, y, z, tangent[3]];
+    }
+}
+
+fn run_steps(level: Level, steps: &[Deformer], mut channels: [Channel<'_>; 3], first: usize) {
+    let count = channels[0].1.len();
+    for step in steps.iter().filter(|step| step.amount != 0.0) {
+        let last_weights;
+        let mut weights = step.weights.as_deref().map_or(&[][..], |weights| &weights[first..]);
+        if (1..count).contains(&weights.len()) {
+            last_weights = padded(weights);
+            weights = &last_weights;
+        }
+        // Only the first step reads the source; the rest work in place.
+        let [positions, normals, tangents] =
+            channels.each_mut().map(|(source, target)| (std::mem::take(source), &mut **target));
+        step.formula.run(level, step, Tile { positions, normals, tangents, weights });
+    }
+    for (unread, target) in channels {
+        target[..unread.len()].copy_from_slice(unread);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use fearless_simd::Simd;
+
+    use super::*;
+    use crate::{Axis, Deform, deform::Falloff, shapes};
+
+    #[test]
+    fn every_instruction_set_agrees() {
+        let mesh = shapes::sphere(1.0, 19, 11).unwrap();
+        let (positions, normals) = (&mesh.positions[..], &mesh.normals[..]);
+        let axis = Axis::new([0.1; 3], [1.0, 2.0, 3.0]).unwrap().with_range(-0.7..0.6).unwrap();
+        let weights: Vec<f32> = positions.iter().map(|point| point[0].abs()).collect();
+        let limited = Deformer::twist(3.0, axis)
+            .unwrap()
+            .with_falloff(Falloff::sphere([0.5; 3], 0.3, 1.0).unwrap());
+        let stack =
+            [limited.with_weights(weights).unwrap(), Deformer::bend_rate(0.4, Axis::Y).unwrap()];
+        let mut expected = [positions.to_vec(), normals.to_vec()];
+        let [out_positions, out_normals] = &mut expected;
+        stack.apply_with_normals(positions, normals, out_positions, out_normals).unwrap();
+
+        let mut levels = vec![Level::baseline()];
+        #[cfg(target_arch = "x86_64")]
+        levels.extend(simd_level().as_avx2().map(Simd::level));
+        for level in levels.drain(..) {
+            let mut got = [positions.to_vec(), normals.to_vec()];
+            let [a, b] = &mut got;
+            run_on_this_thread(
+                level,
+                &stack,
+                Job { positions: (positions, a), normals: (normals, b), ..Job::default() },
+            );
+            approx::assert_abs_diff_eq!(
+                got.concat().as_flattened(),
+                expected.concat().as_flattened(),
+                epsilon = 1e-5
+            );
+        }
+    }
+}

@@ -1,0 +1,34 @@
+use super::{Axis, Deformer};
+use crate::error::Result;
+use crate::real::{Real, Vec3};
+
+// Lengths scale by a parabola that is 1 at both ends of the range, and widths by its inverse root,
+// so the Jacobian's determinant is 1 everywhere.
+crate::formula! {
+    struct Stretch(site) {
+        let [low, high] = site.range;
+        let length = high - low;
+        let (share, at_origin) = ((site.along - low) / length, -low / length);
+        let longer = site.amount * 6.0 * share * (-share + 1.0);
+        let root = (longer + 1.0).max(longer.constant(1e-3)).sqrt();
+        let wider = -longer / root.mul_add(root, root);
+        Vec3::new(site.p.x * wider, site.p.y * wider, site.amount * length * (smoothstep(share) - smoothstep(at_origin)))
+    }
+}
+
+#[inline(always)]
+pub(super) fn smoothstep<T: Real>(x: T) -> T {
+    x * x * x.mul_add(x.constant(-2.0), x.constant(3.0))
+}
+
+impl Deformer {
+    /// Makes the range `1 + amount` times as long and keeps every part's volume: the middle thins
+    /// as it stretches, and bulges as it squashes. The range must be closed, and `amount` at least
+    /// -0.65, near where the middle would be flat.
+    pub fn stretch(amount: f32, axis: Axis) -> Result<Self> {
+        axis.closed_length()?;
+        let mut deformer = Self::new(Stretch, 0.0, axis, &[])?;
+        deformer.least_amount = (-0.65, "at least -0.65, or the middle would be squashed flat");
+        deformer.set_amount(amount).map(|()| deformer)
+    }
+}

@@ -1,0 +1,8 @@
+//! Steps as people type them: `bend:45,axis=z,range=10..60`.
+
+mod parse;
+mod place;
+mod print;
+mod step;
+
+pub use step::{Kind, Length, Step, StepError};

@@ -1,0 +1,142 @@
+//! Deforming a model: every part, and everything that its vertices carry.
+
+use super::{Deformer, Job, run};
+use crate::error::{Result, require_all_finite, require_length};
+use crate::model::{Reshading, Target, gather};
+use crate::{Mesh, Model};
+
+pub(crate) fn check_weights(steps: &[Deformer], vertices: usize) -> Result<()> {
+    steps
+        .iter()
+        .filter_map(|step| step.weights.as_ref())
+        .try_for_each(|weights| require_length("weights", vertices, weights.len()))
+}
+
+pub(super) fn deform(steps: &[Deformer], model: &mut Model) -> Result<()> {
+    check_weights(steps, model.vertex_count())?;
+    let (mut results, mut first) = (Vec::new(), 0);
+    for mesh in model.meshes() {
+        let mut result = deform_vertices(steps, mesh, first)?;
+        result.targets = mesh
+            .targets
+            .iter()
+            .map(|target| deform_target(steps, mesh, target, first))
+            .collect::<Result<_>>()?;
+        shade_from_faces(steps, mesh, &mut result, first);
+        first += mesh.positions.len();
+        results.push(result);
+    }
+    for (part, Mesh { positions, normals, tangents, targets, .. }) in
+        model.parts.iter_mut().zip(results)
+    {
+        part.mesh =
+            Mesh { positions, normals, tangents, targets, ..std::mem::take(&mut part.mesh) };
+    }
+    Ok(())
+}
+
+/// Just the positions, normals and tangents.
+fn deform_vertices(steps: &[Deformer], mesh: &Mesh, first: usize) -> Result<Mesh> {
+    // Tangents can only be carried beside normals.
+    let stand_ins = (mesh.normals.len() < mesh.tangents.len()).then(|| mesh.unit_normals());
+    let normals = stand_ins.as_ref().unwrap_or(&mesh.normals);
+    let mut out = Mesh {
+        positions: vec![[0.0; 3]; mesh.positions.len()],
+        normals: vec![[0.0; 3]; normals.len()],
+        tangents: vec![[0.0; 4]; mesh.tangents.len()],
+        ..Mesh::default()
+    };
+    run(
+        steps,
+        Job {
+            positions: (&mesh.positions, &mut out.positions),
+            normals: (normals, &mut out.normals),
+            tangents: (&mesh.tangents, &mut out.tangents),
+            first,
+        },
+    );
+    out.normals.truncate(mesh.normals.len());
+    require_all_finite("deformed position", &out.positions)?;
+    require_all_finite("deformed normal", &out.normals)?;
+    require_all_finite("deformed tangent", &out.tangents).map(|()| out)
+}
+
+/// At full weight, the new target gives what deforming the old one's shape gives.
+fn deform_target(steps: &[Deformer], mesh: &Mesh, target: &Target, first: usize) -> Result<Target> {
+    let vertices = &target.vertices;
+    let steps: Vec<Deformer> = steps
+        .iter()
+        .map(|step| step.reweighted(|weights| gather(&weights[first..], vertices)))
+        .collect();
+    let mut shape = Mesh {
+        positions: gather(&mesh.positions, vertices),
+        normals: gather(&mesh.normals, vertices),
+        tangents: gather(&mesh.tangents, vertices),
+        ..Mesh::default()
+    };
+    let base = deform_vertices(&steps, &shape, 0)?;
+    add(&mut shape.positions, &target.positions);
+    add(&mut shape.normals, &target.normals);
+    add(&mut shape.tangents, &target.tangents);
+    let shape = deform_vertices(&steps, &shape, 0)?;
+    Ok(Target {
+        positions: differences(&shape.positions, &base.positions, target.positions.len()),
+        normals: differences(&shape.normals, &base.normals, target.normals.len()),
+        tangents: differences(&shape.tangents, &base.tangents, target.tangents.len()),
+        ..target.clone()
+    })
+}
+
+fn add<const N: usize>(vectors: &mut [[f32; N]], deltas: &[[f32; 3]]) {
+    vectors
+        .iter_mut()
+        .zip(deltas)
+        .for_each(|(vector, delta)| (0..3).for_each(|axis| vector[axis] += delta[axis]));
+}
+
+fn differences<const N: usize>(
+    shape: &[[f32; N]],
+    base: &[[f32; N]],
+    count: usize,
+) -> Vec<[f32; 3]> {
+    shape
+        .iter()
+        .zip(base)
+        .take(count)
+        .map(|(shape, base)| [0, 1, 2].map(|axis| shape[axis] - base[axis]))
+        .collect()
+}
+
+/// Weights have no gradient for the Jacobian, so where they vary, normals turn as the faces did.
+fn shade_from_faces(steps: &[Deformer], rest: &Mesh, result: &mut Mesh, first: usize) {
+    let weights: Vec<&[f32]> = steps
+        .iter()
+        .filter(|step| step.amount != 0.0)
+        .filter_map(|step| Some(&step.weights.as_ref()?[first..]))
+        .collect();
+    if weights.is_empty() || rest.normals.is_empty() {
+        return;
+    }
+    let varies = |&&[a, b, c]: &&[u32; 3]| {
+        weights.iter().any(|weights| {
+            weights[a as usize] != weights[b as usize] || weights[a as usize] != weights[c as usize]
+        })
+    };
+    let reshading = Reshading::new(rest);
+    let vertices =
+        reshading.sharing_normals_with(rest.triangles.iter().filter(varies).flatten().copied());
+    for (vertex, normal) in vertices
+        .iter()
+        .zip(reshading.normals(&vertices, |vertex| result.positions[vertex as usize]))
+    {
+        result.normals[*vertex as usize] = normal;
+        if let Some([direction @ .., _]) = result.tangents.get_mut(*vertex as usize) {
+            let (normal, tangent) =
+                (nalgebra::Vector3::from(normal), nalgebra::Vector3::from(*direction));
+            *direction = (tangent - normal * normal.dot(&tangent))
+                .try_normalize(0.0)
+                .unwrap_or(tangent)
+                .into();
+        }
+    }
+}

@@ -1,0 +1,138 @@
+//! Gives new vertices everything that their parents carry.
+
+use nalgebra::Vector3;
+
+use super::surface::{Birth, Surface};
+use crate::model::{Attribute, Target};
+use crate::{Deformer, Mesh, Model};
+
+pub(super) fn between<const N: usize>(a: [f32; N], b: [f32; N], t: f32) -> [f32; N] {
+    std::array::from_fn(|i| a[i] + (b[i] - a[i]) * t)
+}
+
+/// The refined meshes, or `None` for those that needed nothing, and the steps with weights for them.
+pub(super) fn meshes(surface: &Surface<'_>, model: &Model) -> (Vec<Option<Mesh>>, Vec<Deformer>) {
+    // Each vertex's part, and its number there.
+    let originals = (0..).zip(model.meshes()).flat_map(|(part, mesh)| {
+        (0..mesh.positions.len() as u32).map(move |vertex| (part, vertex))
+    });
+    let mut homes: Vec<(u32, u32)> = originals.collect();
+    let mut births = vec![Vec::new(); model.parts.len()];
+    for &Birth { parents, t } in &surface.births {
+        let part = homes[parents[0] as usize].0;
+        let own = &mut births[part as usize];
+        own.push(Birth { parents: parents.map(|parent| homes[parent as usize].1), t });
+        homes
+            .push((part, (model.parts[part as usize].mesh.positions.len() + own.len() - 1) as u32));
+    }
+
+    let mut meshes: Vec<_> = model
+        .meshes()
+        .zip(&births)
+        .map(|(mesh, births)| (!births.is_empty()).then(|| vertices(mesh, births)))
+        .collect();
+    for face in &surface.faces {
+        let [(part, a), (_, b), (_, c)] = face.corners.map(|vertex| homes[vertex as usize]);
+        match &mut meshes[part as usize] {
+            Some(mesh) if face.is_line => mesh.lines.push([a, b]),
+            Some(mesh) => mesh.triangles.push([a, b, c]),
+            None => {}
+        }
+    }
+    let grown = |weights: &[f32]| {
+        let mut rest = weights;
+        let each = model.meshes().zip(&births).flat_map(|(mesh, births)| {
+            extended(
+                rest.split_off(..mesh.positions.len()).unwrap_or_default().as_chunks::<1>().0,
+                births,
+            )
+        });
+        each.map(|[weight]| weight.clamp(0.0, 1.0)).collect()
+    };
+    (meshes, surface.points.steps.iter().map(|step| step.reweighted(grown)).collect())
+}
+
+fn extended<const N: usize>(values: &[[f32; N]], births: &[Birth]) -> Vec<[f32; N]> {
+    let births = if values.is_empty() { &[] } else { births };
+    let mut all = Vec::with_capacity(values.len() + births.len());
+    all.extend(values);
+    births.iter().for_each(|birth| {
+        all.push(between(all[birth.parents[0] as usize], all[birth.parents[1] as usize], birth.t))
+    });
+    all
+}
+
+/// Parents are in their points' order, so copies of a vertex get the very same position.
+fn vertices(mesh: &Mesh, births: &[Birth]) -> Mesh {
+    let (mut normals, mut tangents) =
+        (extended(&mesh.normals, births), extended(&mesh.tangents, births));
+    let unit = |vector: &mut [f32; 3]| {
+        *vector = Vector3::from(*vector).try_normalize(0.0).unwrap_or_default().into()
+    };
+    normals.iter_mut().skip(mesh.normals.len()).for_each(unit);
+    for [direction @ .., side] in tangents.iter_mut().skip(mesh.tangents.len()) {
+        unit(direction);
+        *side = side.signum();
+    }
+    let target = |target: &Target| {
+        let [positions, normals, tangents] =
+            target.dense(mesh.positions.len()).map(|deltas| extended(&deltas, births));
+        Target {
+            weight: target.weight,
+            ..Target::sparse(target.name.clone(), [&positions, &normals, &tangents])
+        }
+    };
+    Mesh {
+        positions: extended(&mesh.positions, births),
+        normals,
+        tangents,
+        uvs: extended(&mesh.uvs, births),
+        colors: extended(&mesh.colors, births),
+        attributes: attributes(mesh, births),
+        targets: mesh.targets.iter().map(target).collect(),
+        ..Mesh::default()
+    }
+}
+
+fn attributes(mesh: &Mesh, births: &[Birth]) -> Vec<Attribute> {
+    let (mut attributes, skin) = (mesh.attributes.clone(), mesh.skin_sets());
+    for (_, Attribute { width, values, .. }) in
+        attributes.iter_mut().enumerate().filter(|(index, _)| !skin.as_flattened().contains(index))
+    {
+        for (birth, component) in
+            births.iter().flat_map(|birth| (0..*width).map(move |component| (birth, component)))
+        {
+            let [a, b] = birth.parents.map(|parent| values[parent as usize * *width + component]);
+            values.push(a + (b - a) * f64::from(birth.t));
+        }
+    }
+    if !skin.is_empty() {
+        births.iter().for_each(|birth| add_influences(&mut attributes, &skin, birth));
+    }
+    attributes
+}
+
+/// Joints are names, not amounts: a new vertex takes the strongest of both parents' joints.
+fn add_influences(attributes: &mut [Attribute], skin: &[[usize; 2]], birth: &Birth) {
+    let mut influences: Vec<(f64, f64)> = Vec::new();
+    for (parent, share) in birth.parents.into_iter().zip([1.0 - birth.t, birth.t]) {
+        let slots = skin.iter().flat_map(|set| {
+            (0..4).map(|slot| set.map(|list| attributes[list].values[4 * parent as usize + slot]))
+        });
+        let total: f64 = slots.clone().map(|[_, weight]| weight).sum();
+        for [joint, weight] in slots.filter(|[_, weight]| *weight > 0.0) {
+            let weight = weight / total * f64::from(share);
+            match influences.iter_mut().find(|known| known.0 == joint) {
+                Some(known) => known.1 += weight,
+                None => influences.push((joint, weight)),
+            }
+        }
+    }
+    influences.sort_by(|a, b| b.1.total_cmp(&a.1));
+    influences.resize(4 * skin.len(), (0.0, 0.0));
+    let total = influences.iter().map(|influence| influence.1).sum::<f64>().max(f64::MIN_POSITIVE);
+    for (&[joints, weights], influences) in skin.iter().zip(influences.chunks(4)) {
+        attributes[joints].values.extend(influences.iter().map(|influence| influence.0));
+        attributes[weights].values.extend(influences.iter().map(|influence| influence.1 / total));
+    }
+}

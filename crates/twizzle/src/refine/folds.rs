@@ -1,0 +1,37 @@
+use crate::deform::{Job, run};
+use crate::error::Result;
+use crate::median::dot;
+use crate::{Deform, Model};
+
+/// The vertices of an undeformed model round which a stack turns space inside out, as a bend does
+/// that is tighter than the model is thick.
+pub fn folds(stack: &(impl Deform + ?Sized), model: &Model) -> Result<Vec<[f32; 3]>> {
+    const RUN: usize = 1 << 16;
+    crate::deform::check_weights(stack.steps(), model.vertex_count())?;
+    let most = model.vertex_count().min(RUN);
+    let (normals, tangents) = (vec![[1.0, 0.0, 0.0]; most], vec![[1.0, 0.0, 0.0, 1.0]; most]);
+    let (mut out_positions, mut out_normals, mut out_tangents) =
+        (normals.clone(), normals.clone(), tangents.clone());
+    let (mut folds, mut first) = (Vec::new(), 0);
+    for points in model.meshes().flat_map(|mesh| mesh.positions.chunks(RUN)) {
+        let count = points.len();
+        let (normals, tangents) = (
+            (&normals[..count], &mut out_normals[..count]),
+            (&tangents[..count], &mut out_tangents[..count]),
+        );
+        run(
+            stack.steps(),
+            Job { positions: (points, &mut out_positions[..count]), normals, tangents, first },
+        );
+        // One direction, carried both ways, has a dot product with the determinant's sign.
+        let signs = out_normals
+            .iter()
+            .zip(&out_tangents)
+            .map(|(&normal, &[x, y, z, _])| dot(normal, [x, y, z]));
+        folds.extend(
+            points.iter().zip(signs).filter(|(_, sign)| *sign < -1e-6).map(|(point, _)| *point),
+        );
+        first += count;
+    }
+    Ok(folds)
+}

@@ -1,0 +1,77 @@
+//! The distinct places of a model's vertices. Splitting works on these, so copies of a vertex at
+//! seams, at creases and in other parts stay together.
+
+use crate::deform::{Job, run};
+use crate::model::{gather, position_key, weld};
+use crate::{Deformer, Model};
+
+pub(super) struct Points<'a> {
+    pub steps: &'a [Deformer],
+    pub rest: Vec<[f32; 3]>,
+    pub moved: Vec<[f32; 3]>,
+    /// For each step, each point's weight, or nothing.
+    pub weights: Vec<Vec<f32>>,
+    /// For each step, how far along its axis each point is when it gets there.
+    pub along: Vec<Vec<f32>>,
+}
+
+impl<'a> Points<'a> {
+    /// The points, and which of them each of the model's vertices is.
+    pub fn new(steps: &'a [Deformer], model: &Model) -> (Self, Vec<u32>) {
+        let positions: Vec<[f32; 3]> =
+            model.meshes().flat_map(|mesh| &mesh.positions).copied().collect();
+        let (mut point_of, mut count) = weld(positions.iter().map(position_key));
+        // Copies with different weights part ways.
+        for weights in steps.iter().filter_map(Deformer::weights) {
+            (point_of, count) = weld(
+                point_of
+                    .iter()
+                    .zip(weights.iter().map(|weight| weight.to_bits()))
+                    .map(|(&point, weight)| (point, weight)),
+            );
+        }
+        let mut firsts = vec![0; count];
+        (0..).zip(&point_of).for_each(|(vertex, &point)| firsts[point as usize] = vertex);
+        let weights = steps
+            .iter()
+            .map(|step| gather(step.weights().map_or(&[], |weights| weights), &firsts))
+            .collect();
+        let mut points = Self {
+            steps,
+            rest: gather(&positions, &firsts),
+            moved: Vec::new(),
+            weights,
+            along: vec![Vec::new(); steps.len()],
+        };
+        points.deform_new();
+        (points, point_of)
+    }
+
+    /// Adds the point at `t` from `a` to `b`.
+    pub fn add(&mut self, [a, b]: [u32; 2], t: f32) -> u32 {
+        self.rest.push(super::carry::between(self.rest[a as usize], self.rest[b as usize], t));
+        for weights in self.weights.iter_mut().filter(|weights| !weights.is_empty()) {
+            weights.extend(super::carry::between([weights[a as usize]], [weights[b as usize]], t));
+        }
+        self.rest.len() as u32 - 1
+    }
+
+    /// Finds where the points added since the last call go.
+    pub fn deform_new(&mut self) {
+        let first = self.moved.len();
+        let mut points = self.rest[first..].to_vec();
+        let mut next = points.clone();
+        for ((step, along), weights) in self.steps.iter().zip(&mut self.along).zip(&self.weights) {
+            let axis = step.axis();
+            along.extend(points.iter().map(|&point| {
+                (nalgebra::Point3::from(point) - axis.origin()).dot(&axis.direction())
+            }));
+            run(
+                &[step.reweighted(|_| weights[first..].to_vec())],
+                Job { positions: (&points, &mut next), ..Job::default() },
+            );
+            std::mem::swap(&mut points, &mut next);
+        }
+        self.moved.extend(points);
+    }
+}

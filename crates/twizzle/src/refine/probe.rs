@@ -1,0 +1,218 @@
+//! Measures how far triangles are from the true deformation, and says where to split them.
+
+use nalgebra::Vector3;
+
+use super::points::Points;
+use crate::deform::{Job, run};
+
+/// Weights of the second and third corner. The edges' midpoints come first. The others avoid
+/// simple fractions, which a whole number of turns or waves would pass through unseen.
+const PROBES: [[f32; 2]; 19] = [
+    [0.5, 0.0],
+    [0.5, 0.5],
+    [0.0, 0.5],
+    [0.14, 0.0],
+    [0.31, 0.0],
+    [0.68, 0.0],
+    [0.87, 0.0],
+    [0.86, 0.14],
+    [0.69, 0.31],
+    [0.32, 0.68],
+    [0.13, 0.87],
+    [0.0, 0.86],
+    [0.0, 0.69],
+    [0.0, 0.32],
+    [0.0, 0.13],
+    [1.0 / 3.0, 1.0 / 3.0],
+    [0.42, 0.16],
+    [0.42, 0.42],
+    [0.16, 0.42],
+];
+
+/// What to do with a triangle. Edge `i` runs from corner `i` to the next.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Verdict {
+    /// The most that any point of it may be off.
+    pub error: f32,
+    /// Where to split each edge, from 0 to 1, or 0 to leave it.
+    pub splits: [f32; 3],
+}
+
+pub(super) struct Prober<'a> {
+    pub points: &'a Points<'a>,
+    pub tolerance: f32,
+    /// Large triangles get further probes this far apart, so that no small feature hides in one.
+    pub spacing: f32,
+    /// Edges this short are lost in rounding.
+    pub shortest: f32,
+}
+
+/// How much the turning across an edge counts beside the bending along it. Less gives slivers,
+/// and more gives triangles that a surface curved in one direction does not need.
+const TURNING: f32 = 0.25;
+
+fn mix(corners: &[Vector3<f32>; 3], [u, v]: [f32; 2]) -> Vector3<f32> {
+    corners[0] + (corners[1] - corners[0]) * u + (corners[2] - corners[0]) * v
+}
+
+impl Prober<'_> {
+    pub fn judge(
+        &self,
+        triangles: impl Iterator<Item = [u32; 3]> + Clone,
+        verdicts: &mut [Verdict],
+    ) {
+        let Points { steps, rest, moved, weights, .. } = self.points;
+        let corners = |list: &[[f32; 3]], triangle: [u32; 3]| {
+            triangle.map(|point| Vector3::from(list[point as usize]))
+        };
+        let (mut places, mut ends, mut probes) = (Vec::new(), Vec::new(), Vec::<[f32; 3]>::new());
+        for triangle in triangles.clone() {
+            let (corners, start) = (corners(rest, triangle), places.len());
+            places.extend(PROBES);
+            self.add_grid(&corners, &mut places);
+            probes.extend(
+                places[start..].iter().map(|&place| <[f32; 3]>::from(mix(&corners, place))),
+            );
+            ends.push(start..places.len());
+        }
+        let at_probes = |weights: &[f32]| {
+            let each = triangles.clone().zip(&ends).flat_map(|(triangle, range)| {
+                let [a, b, c] = triangle.map(|point| weights[point as usize]);
+                places[range.clone()].iter().map(move |[u, v]| a + (b - a) * u + (c - a) * v)
+            });
+            each.collect()
+        };
+        let steps: Vec<_> = steps
+            .iter()
+            .zip(weights)
+            .map(|(step, weights)| step.reweighted(|_| at_probes(weights)))
+            .collect();
+        let mut truths = vec![[0.0; 3]; probes.len()];
+        run(&steps, Job { positions: (&probes, &mut truths), ..Job::default() });
+
+        for ((triangle, range), verdict) in triangles.zip(ends).zip(verdicts) {
+            let flat = corners(moved, triangle);
+            // In tolerances, so that squares neither overflow nor vanish.
+            let gap = |probe: usize| {
+                (Vector3::from(truths[probe]) - mix(&flat, places[probe])) * self.tolerance.recip()
+            };
+            let worst = range
+                .clone()
+                .map(|probe| gap(probe).norm_squared())
+                .fold(0.0, |most, square| if square > most { square } else { most })
+                .sqrt();
+            // Between probes a smooth gap grows a little, and one with a crease in it more.
+            let creased = self.crossings(triangle).next().is_some();
+            let error = worst * if creased { 1.2 } else { 1.04 };
+            *verdict = Verdict { error: error * self.tolerance, splits: [0.0; 3] };
+            if error > 1.0 {
+                let sags = [0, 1, 2].map(|edge| gap(range.start + edge));
+                let misfit = |probe: usize| {
+                    let [u, v] = places[probe];
+                    (gap(probe)
+                        - (sags[0] * (u * (1.0 - u - v))
+                            + sags[1] * (u * v)
+                            + sags[2] * (v * (1.0 - u - v)))
+                            * 4.0)
+                        .norm_squared()
+                };
+                let is_quadratic = range.clone().all(|probe| misfit(probe) < 0.1 * worst * worst);
+                verdict.splits =
+                    self.splits(triangle, &corners(rest, triangle), is_quadratic.then_some(sags));
+            }
+        }
+    }
+
+    fn add_grid(&self, corners: &[Vector3<f32>; 3], places: &mut Vec<[f32; 2]>) {
+        let [along, across, third] = [(1, 0), (2, 0), (2, 1)]
+            .map(|(a, b)| ((corners[a] - corners[b]) / self.spacing).norm_squared());
+        if along.max(across).max(third) <= 25.0 {
+            return;
+        }
+        // Rows fan out from the corner that faces the shortest edge, so a sliver costs one row.
+        let (apex, short, long) = [
+            (0, third, along.max(across)),
+            (1, across, along.max(third)),
+            (2, along, across.max(third)),
+        ]
+        .into_iter()
+        .fold((0, f32::MAX, 0.0), |least, other| if other.1 < least.1 { other } else { least });
+        let steps = long.sqrt().ceil();
+        for depth in (0..steps as usize).map(|step| (step as f32 + 0.6) / steps) {
+            let count = (short.sqrt() * depth).ceil().max(1.0);
+            places.extend((0..count as usize).map(|step| {
+                let (mut weights, side) = ([0.0; 3], (step as f32 + 0.5) / count);
+                (weights[apex], weights[(apex + 1) % 3], weights[(apex + 2) % 3]) =
+                    (1.0 - depth, depth * side, depth * (1.0 - side));
+                [weights[1], weights[2]]
+            }));
+        }
+    }
+
+    /// For each end of a step's range that passes through the triangle, where it crosses each edge.
+    fn crossings(&self, triangle: [u32; 3]) -> impl Iterator<Item = [f32; 3]> {
+        let ends = self
+            .points
+            .steps
+            .iter()
+            .zip(&self.points.along)
+            .flat_map(|(step, along)| step.axis().range().map(|end| (end, along)));
+        ends.filter_map(move |(end, along)| {
+            let past = triangle.map(|point| along[point as usize] - end);
+            let crosses = |edge: usize| {
+                past[edge].min(past[(edge + 1) % 3]) < -self.shortest
+                    && past[edge].max(past[(edge + 1) % 3]) > self.shortest
+            };
+            (0..3).any(crosses).then(|| {
+                [0, 1, 2].map(|edge| {
+                    if crosses(edge) {
+                        past[edge] / (past[edge] - past[(edge + 1) % 3])
+                    } else {
+                        0.0
+                    }
+                })
+            })
+        })
+    }
+
+    /// `sags` are the gaps at the edges' midpoints, which give the surface's second derivatives.
+    /// Until the triangle is small enough for those to describe it, its longest edge is split.
+    fn splits(
+        &self,
+        triangle: [u32; 3],
+        corners: &[Vector3<f32>; 3],
+        sags: Option<[Vector3<f32>; 3]>,
+    ) -> [f32; 3] {
+        // The end of a range is a crease, which one cut along it removes and any number beside it would not.
+        let clear_of_corners =
+            |cuts: [f32; 3]| cuts.map(|t| if (0.01..0.99).contains(&t) { t } else { 0.0 });
+        if let Some(cuts) =
+            self.crossings(triangle).map(clear_of_corners).find(|cuts| *cuts != [0.0; 3])
+        {
+            return cuts;
+        }
+        let edges = [0, 1, 2].map(|edge| (corners[(edge + 1) % 3] - corners[edge]) / self.spacing);
+        let twice_area = edges[0].cross(&edges[1]).norm();
+        let need = |edge: usize| {
+            let square = edges[edge].norm_squared();
+            let Some([own, next, last]) =
+                sags.map(|sags| [0, 1, 2].map(|step| sags[(edge + step) % 3]))
+            else {
+                return square;
+            };
+            // A straight edge can still lie along a twist. Leaving it long would make slivers whose
+            // faces point every which way, so the turning across it counts too.
+            let across = ((last - own - next) * 0.5 * square
+                - own * edges[edge].dot(&edges[(edge + 1) % 3]))
+                / twice_area.max(1e-4 * square);
+            own.norm_squared() + TURNING * across.norm_squared()
+        };
+        let long_enough =
+            (0..3).filter(|&edge| edges[edge].norm() * self.spacing > 2.0 * self.shortest);
+        let mut splits = [0.0; 3];
+        if let Some(edge) = long_enough.max_by(|&a, &b| need(a).total_cmp(&need(b))) {
+            splits[edge] = 0.5;
+        }
+        splits
+    }
+}
