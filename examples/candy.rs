@@ -9,6 +9,7 @@ use clap::Parser;
 use twizzle::model::{Alpha, Filter, Texture, Wrap};
 use twizzle::nalgebra::{Isometry3, UnitQuaternion, Vector3};
 use twizzle::shapes::Bar;
+use twizzle::show::{Act, Show};
 use twizzle::view::{Camera, Orbit, Projection};
 use twizzle::{Axis, Deformer, Image, Material, Model, Part, Up};
 use twizzle_examples::{Demo, Gl, KeyCode, Launch, Output, Result, gallery};
@@ -18,8 +19,8 @@ use twizzle_gl::{Backdrop, MeshRenderer, Shading, View};
 #[derive(Parser)]
 #[command(name = "candy")]
 struct Options {
-    /// A PNG or JPEG to wrap it in
-    texture: Option<PathBuf>,
+    /// A PNG or JPEG to wrap it in, or a model to twist in its place
+    file: Option<PathBuf>,
     /// The original exercise: an open, unlit bar that never stops twisting
     #[arg(long)]
     classic: bool,
@@ -99,14 +100,29 @@ struct Candy {
     paused: bool,
 }
 
-impl Candy {
-    fn new(gl: &Gl, recipe: Recipe, image: Image) -> Result<Self> {
+impl Recipe {
+    fn wrap(&self, image: Image) -> Result<Model> {
         let alpha = if image.is_opaque() { Alpha::Opaque } else { Alpha::Blend };
-        let texture =
-            Texture { image: image.into(), wrap: [Wrap::Clamp; 2], filter: recipe.filter };
+        let texture = Texture { image: image.into(), wrap: [Wrap::Clamp; 2], filter: self.filter };
         let material = Material { texture: Some(texture), alpha, ..Material::default() };
-        let model = Model::new(vec![Part { material, ..recipe.bar.mesh()?.into() }]);
-        let mut renderer = MeshRenderer::new(gl, &model)?;
+        Ok(Model::new(vec![Part { material, ..self.bar.mesh()?.into() }]))
+    }
+
+    /// Fits the twist and the camera to a model, and refines the model for it.
+    fn adopt(&mut self, model: Model) -> Result<Model> {
+        self.twist = Deformer::twist(2.5, Axis::fit(&model)?)?;
+        self.amount = |seconds| 2.5 * (TAU * seconds / 4.0).sin();
+        self.loop_length = Duration::from_secs(4);
+        let act = Act::new(model, vec![self.twist.clone()])?;
+        let model = act.model().clone();
+        self.camera = Orbit { zoom: 0.9, ..Show::from(act).framing()? }.camera();
+        Ok(model)
+    }
+}
+
+impl Candy {
+    fn new(gl: &Gl, recipe: Recipe, model: &Model) -> Result<Self> {
+        let mut renderer = MeshRenderer::new(gl, model)?;
         renderer.shading = recipe.shading;
         Ok(Self {
             recipe,
@@ -144,12 +160,15 @@ impl Demo for Candy {
 }
 
 fn run(options: Options) -> Result {
-    let recipe = if options.classic { Recipe::classic() } else { Recipe::sweet() }?;
-    let image = match options.texture {
-        Some(path) => twizzle_io::open_image(path)?,
-        None => gallery::stripes()?,
+    let mut recipe = if options.classic { Recipe::classic() } else { Recipe::sweet() }?;
+    let model = match options.file {
+        Some(path) if twizzle_io::format_of(&path).is_ok() => {
+            recipe.adopt(twizzle_examples::open_model(&path)?)?
+        }
+        Some(path) => recipe.wrap(twizzle_io::open_image(path)?)?,
+        None => recipe.wrap(gallery::stripes()?)?,
     };
-    let keys = "Space            pause\n";
+    let keys = "Space            pause\nEsc              quit\n";
     let launch = Launch {
         name: "candy",
         size: recipe.window,
@@ -157,7 +176,7 @@ fn run(options: Options) -> Result {
         keys,
         output: options.output,
     };
-    launch.run(|gl, _| Candy::new(gl, recipe, image))
+    launch.run(|gl, _| Candy::new(gl, recipe, &model))
 }
 
 fn main() -> ExitCode {

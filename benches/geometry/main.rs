@@ -1,5 +1,6 @@
 //! The core's per-frame calls, beside the plain loops that one would write without it.
 
+mod blend;
 mod deform;
 mod matching;
 mod morph;
@@ -9,6 +10,7 @@ fn main() {
     let mut criterion = twizzle_benches::criterion();
     morph::run(&mut criterion);
     deform::run(&mut criterion);
+    blend::run(&mut criterion);
     let mut criterion = criterion.sample_size(10);
     refine::run(&mut criterion);
     matching::run(&mut criterion);

@@ -47,6 +47,7 @@ Right / Left     spin about Y
 PageUp/PageDown  spin about Z
 D / A, W / S     move right and left, up and down
 Z / Q            move nearer and away
+Esc              quit
 ";
 
 const DIGITS: [KeyCode; 9] = {
@@ -117,7 +118,8 @@ impl Demo for Show {
 fn run(Options { files, points, solid, y_up, classic, output }: Options) -> Result {
     let (size, starts_late) =
         (if classic { [640, 480] } else { [800, 600] }, output.time.is_some());
-    Launch { name: "morph", size, multisample: false, keys: KEYS, output }.run(|gl, interactive| {
+    Launch { name: "morph", size, multisample: false, keys: KEYS, output }.run(|gl, desktop| {
+        let interactive = desktop.is_some();
         let mut pose = Pose::new(15.0);
         let (performance, scale, background): (Box<dyn Performance>, _, _) = if classic {
             (

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use twizzle_gl::{Headless, Offscreen};
-use twizzle_io::AnimationWriter;
+use twizzle_io::{AnimationWriter, Timing};
 
 use crate::{Demo, Gl, Launch, Result};
 
@@ -22,7 +22,11 @@ pub fn run<D: Demo>(launch: &Launch, path: &Path, create: impl FnOnce(&Gl) -> Re
 
     let length: Duration = demo.loop_length();
     let frames = ((length.as_secs_f64() * f64::from(FRAMES_PER_SECOND)).round() as u32).max(1);
-    let mut animation = AnimationWriter::create(path, launch.size, frames, FRAMES_PER_SECOND)?;
+    let mut animation = AnimationWriter::create(
+        path,
+        Timing { frames, rate: FRAMES_PER_SECOND, range: 0..frames },
+        |_| -> Result<_> { Err("the examples write PNG; `twizzle render` can write a GIF".into()) },
+    )?;
     for _ in 0..frames {
         demo.draw(launch.size)?;
         animation.push(target.read()?)?;

@@ -2,9 +2,10 @@
 
 use std::f32::consts::{PI, TAU};
 
+use twizzle::deform::{Falloff, Lattice};
 use twizzle::sample::Shape;
 use twizzle::shapes::{self, Bar};
-use twizzle::{Axis, Deform, Deformer, Image, Material, Mesh, Model, Part};
+use twizzle::{Axis, Bounds, Deform, Deformer, Image, Material, Mesh, Model, Part};
 
 use crate::Result;
 
@@ -100,4 +101,47 @@ pub fn morph_shapes() -> Result<Vec<Shape>> {
     let mut twisted = sweet()?;
     Deformer::twist(1.1 * TAU, Axis::Y.with_range(-1.0..1.0)?)?.deform(&mut twisted)?;
     Ok(vec![doughnut()?.into(), twisted.into(), logo()?.into(), ball()?.into()])
+}
+
+/// A round face, with a morph target for each expression.
+pub fn face() -> Result<Model> {
+    let head = Image::from_fn(2048, 1024, |x, y| {
+        // The front is at the picture's left and right edges.
+        let (x, y) =
+            ((x as f32 / 2048.0 - 0.5).abs().mul_add(-TAU, PI), (0.5 - y as f32 / 1024.0) * PI);
+        let within =
+            |[cx, cy, width, height]: [f32; 4]| ((x - cx) / width).hypot((y - cy) / height) < 1.0;
+        let spots = [
+            ([0.3, 0.3, 0.03, 0.035], [255, 255, 255, 255]),
+            ([0.33, 0.24, 0.1, 0.15], [50, 30, 30, 255]),
+            ([0.35, 0.55, 0.15, 0.025], [110, 60, 25, 255]),
+            ([0.0, -0.33, 0.36, 0.05], [140, 25, 40, 255]),
+            ([0.62, -0.1, 0.13, 0.09], [255, 150, 90, 255]),
+        ];
+        spots.into_iter().find(|spot| within(spot.0)).map_or([255, 200, 60, 255], |spot| spot.1)
+    })?;
+    let mut model = textured(shapes::sphere(1.0, 160, 96)?, head);
+    // A lattice whose points all move alike is a plain shift, which a falloff makes local.
+    let nudge = |center: [f32; 3], softness, shift: [f32; 3]| -> Result<Deformer> {
+        let mut lattice =
+            Lattice::new(Bounds { min: [-2.0; 3].into(), max: [2.0; 3].into() }, [2; 3])?;
+        (0..8).try_for_each(|corner| {
+            lattice.set_offset([corner & 1, corner >> 1 & 1, corner >> 2], shift)
+        })?;
+        Ok(Deformer::lattice(&lattice)?.with_falloff(Falloff::sphere(center, 0.0, softness)?))
+    };
+    let both_sides = |[x, y, z]: [f32; 3], softness, [a, b, c]: [f32; 3]| -> Result<_> {
+        Ok([nudge([x, y, z], softness, [a, b, c])?, nudge([-x, y, z], softness, [-a, b, c])?])
+    };
+    let upright = Axis::fit(&model)?;
+    model.bake_target("smile", &both_sides([0.38, -0.32, 0.87], 0.5, [0.07, 0.17, 0.02])?)?;
+    model.bake_target(
+        "gasp",
+        &nudge([0.0, -0.52, 0.86], 0.3, [0.0, -0.16, -0.1])
+            .and_then(|chin| Ok([chin, Deformer::stretch(0.12, upright)?]))?,
+    )?;
+    model.bake_target("frown", &both_sides([0.18, 0.52, 0.83], 0.33, [-0.01, -0.12, 0.07])?)?;
+    model.bake_target("puff", &both_sides([0.62, -0.18, 0.76], 0.6, [0.16, 0.0, 0.1])?)?;
+    model.bake_target("tilt", &Deformer::bend(0.5, upright)?)?;
+    Ok(model)
 }

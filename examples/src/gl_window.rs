@@ -22,7 +22,7 @@ pub struct GlWindow {
     pub gl: Gl,
     surface: Surface<WindowSurface>,
     context: PossiblyCurrentContext,
-    pub window: Window,
+    pub window: std::sync::Arc<Window>,
     title: String,
     status: Option<String>,
 }
@@ -78,7 +78,7 @@ impl GlWindow {
         let gl = unsafe {
             glow::Context::from_loader_function_cstr(|name| display.get_proc_address(name))
         };
-        Ok(Self { gl: gl.into(), surface, context, window, title, status: None })
+        Ok(Self { gl: gl.into(), surface, context, window: window.into(), title, status: None })
     }
 
     pub fn show_status(&mut self, status: Option<String>) {

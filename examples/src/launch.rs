@@ -6,10 +6,10 @@ use std::time::Duration;
 
 use winit::event_loop::EventLoop;
 
-use crate::{Demo, Gl, Result, capture, window};
+use crate::{Demo, Desktop, Gl, Result, capture, window};
 
 /// The options that all examples share.
-#[derive(Clone, Debug, clap::Args)]
+#[derive(Clone, Debug, Default, clap::Args)]
 pub struct Output {
     /// Draw to this PNG instead of a window: animated, or a still with --time
     #[arg(short, long, value_name = "FILE.png")]
@@ -38,21 +38,39 @@ pub struct Launch {
 }
 
 impl Launch {
-    /// Runs the demo that `create(gl, interactive)` makes, until it is closed or drawn.
-    pub fn run<D: Demo>(self, create: impl FnOnce(&Gl, bool) -> Result<D>) -> Result {
+    /// Runs the demo that `create(gl, desktop)` makes, until it is closed or drawn.
+    pub fn run<D: Demo>(
+        self,
+        create: impl FnOnce(&Gl, Option<Desktop<'_>>) -> Result<D>,
+    ) -> Result {
         let path = match &self.output.output {
             Some(path) => path.clone(),
             None => match EventLoop::new() {
-                Ok(event_loop) => return window::run(event_loop, &self, |gl| create(gl, true)),
+                Ok(event_loop) => {
+                    return window::run(event_loop, &self, |gl, desktop| create(gl, Some(desktop)));
+                }
                 Err(_) => {
                     eprintln!("There is no display, so this is drawn to a file.");
                     self.unused_path()
                 }
             },
         };
-        capture::run(&self, &path, |gl| create(gl, false))?;
+        capture::run(&self, &path, |gl| create(gl, None))?;
         println!("Wrote {}", twizzle_io::printable(&std::path::absolute(path)?.to_string_lossy()));
         Ok(())
+    }
+
+    /// Runs a demo that is of no use without a window.
+    pub fn run_in_window<D: Demo>(
+        self,
+        create: impl FnOnce(&Gl, Desktop<'_>) -> Result<D>,
+    ) -> Result {
+        window::run(
+            EventLoop::new()
+                .map_err(|_| "there is no display; `twizzle render` draws without one")?,
+            &self,
+            create,
+        )
     }
 
     /// Nobody asked for this file, so it must not replace one.

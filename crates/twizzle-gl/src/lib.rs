@@ -20,20 +20,24 @@
 
 mod backdrop;
 mod error;
+mod film;
 #[cfg(feature = "headless")]
 mod headless;
 mod mesh;
 mod objects;
 mod offscreen;
 mod points;
+mod show;
 mod state;
 
 pub use backdrop::Backdrop;
 pub use error::Error;
+pub use film::{Film, Shot};
 pub use glow;
 #[cfg(feature = "headless")]
 pub use headless::{Api, Headless};
 pub use mesh::{MeshRenderer, Shading};
 pub use offscreen::Offscreen;
 pub use points::{Layer, Look, Method, MorphRenderer, Style};
+pub use show::ShowRenderer;
 pub use state::{View, shader_language};

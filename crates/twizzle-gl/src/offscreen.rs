@@ -10,8 +10,10 @@ use crate::state::require_within;
 /// A framebuffer with colour and depth, to draw into and read back.
 pub struct Offscreen {
     size: [u32; 2],
+    /// Pixels drawn for each one read, along each side.
+    scale: u32,
     drawn: Framebuffer,
-    /// Where a multisampled picture is averaged.
+    /// Where samples are averaged.
     resolved: Option<Framebuffer>,
 }
 
@@ -24,7 +26,15 @@ impl Offscreen {
             size[0].max(size[1]) as usize,
             glow::MAX_RENDERBUFFER_SIZE,
         )?;
-        if size.contains(&0) {
+        // Some drivers take any size, and are killed once they touch the memory.
+        const PIXEL_LIMIT: usize = 1 << 27;
+        if let pixels @ PIXEL_LIMIT.. = size[0] as usize * size[1] as usize {
+            return Err(Error::Limit {
+                what: "the picture's pixel count",
+                size: pixels,
+                limit: PIXEL_LIMIT - 1,
+            });
+        } else if size.contains(&0) {
             return Err(twizzle::Error::Parameter {
                 name: "a picture's width and height",
                 expected: "above zero",
@@ -35,12 +45,25 @@ impl Offscreen {
         let samples = if samples > 1 { most.min(samples.min(64) as i32) } else { 0 };
         let resolved =
             (samples > 0).then(|| Framebuffer::new(gl, size, 0, &[COLOR])).transpose()?;
-        Ok(Self { size, resolved, drawn: Framebuffer::new(gl, size, samples, &[COLOR, DEPTH])? })
+        Ok(Self {
+            size,
+            scale: 1,
+            resolved,
+            drawn: Framebuffer::new(gl, size, samples, &[COLOR, DEPTH])?,
+        })
     }
 
-    /// Its width and height.
+    /// One that is drawn at twice the width and height, and read back at `size`.
+    pub fn supersampled(gl: &Arc<Context>, size: [u32; 2]) -> Result<Self> {
+        let Self { drawn, .. } = Self::new(gl, size.map(|side| side.saturating_mul(2)), 1)?;
+        let resolved = Some(Framebuffer::new(gl, size, 0, &[COLOR])?);
+        drawn.bind(glow::FRAMEBUFFER);
+        Ok(Self { size, scale: 2, drawn, resolved })
+    }
+
+    /// The width and height to draw at.
     pub fn size(&self) -> [u32; 2] {
-        self.size
+        self.size.map(|side| side * self.scale)
     }
 
     /// Makes it the framebuffer that is drawn to.
@@ -57,17 +80,19 @@ impl Offscreen {
         unsafe {
             if let Some(resolved) = &self.resolved {
                 resolved.bind(glow::DRAW_FRAMEBUFFER);
+                let (scale, filter) =
+                    (self.scale as i32, if self.scale > 1 { glow::LINEAR } else { glow::NEAREST });
                 gl.blit_framebuffer(
                     0,
                     0,
-                    width,
-                    height,
+                    scale * width,
+                    scale * height,
                     0,
                     0,
                     width,
                     height,
                     glow::COLOR_BUFFER_BIT,
-                    glow::NEAREST,
+                    filter,
                 );
                 resolved.bind(glow::READ_FRAMEBUFFER);
             }

@@ -46,6 +46,16 @@ pub enum Error {
         /// Points at the end.
         to: usize,
     },
+    /// Nothing has this name.
+    #[error("there is no {what} called {name:?}; {}", suggest(.close))]
+    UnknownName {
+        /// What was looked for.
+        what: &'static str,
+        /// The name given.
+        name: String,
+        /// The names most like it, closest first.
+        close: Vec<String>,
+    },
     /// A progress callback asked to stop.
     #[error("cancelled")]
     Cancelled,
@@ -57,6 +67,15 @@ pub enum Error {
         /// The most allowed.
         limit: usize,
     },
+}
+
+fn suggest(close: &[String]) -> String {
+    let quoted: Vec<String> = close.iter().map(|name| format!("{name:?}")).collect();
+    if close.is_empty() {
+        "the model has none".to_owned()
+    } else {
+        format!("the closest are {}", quoted.join(", "))
+    }
 }
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;

@@ -17,6 +17,7 @@
 //!
 //! This crate touches no files, GL or clocks: `twizzle-io` opens paths and `twizzle-gl` draws.
 
+pub mod blend;
 pub mod deform;
 mod error;
 pub mod formats;
@@ -29,6 +30,7 @@ pub mod real;
 pub mod refine;
 pub mod sample;
 pub mod shapes;
+pub mod show;
 pub mod view;
 
 pub use deform::{Axis, Deform, Deformer};

@@ -105,7 +105,7 @@ thread_local! {
     static BACKWARDS: Cell<bool> = const { Cell::new(false) };
 }
 
-fn on_threads(workers: usize, work: &(impl Fn() + Sync)) {
+fn on_threads(workers: usize, work: &(dyn Fn() + Sync)) {
     if workers == 1 {
         work();
     } else {

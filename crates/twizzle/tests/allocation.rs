@@ -10,6 +10,14 @@ fn a_frame_allocates_nothing() {
     let mut stack =
         [Deformer::twist_rate(1.0, Axis::Y).unwrap(), Deformer::twist_rate(1.0, Axis::X).unwrap()];
     let mut stepper = Stepper::new(Morph::new(cloud.clone(), cloud.clone()).unwrap(), 200).unwrap();
+    let mut model = twizzle::Model::from(cloud.clone());
+    model.bake_target("twisted", &stack).unwrap();
+    let blend = twizzle::blend::Blend::new(&model);
+    let (target, mut weights, fluid) = (
+        blend.target("twisted").unwrap(),
+        blend.weights(),
+        stepper.morph().clone().with_motion(twizzle::morph::Motion::FLUID).unwrap(),
+    );
     let mut block = Vec::new();
     stack.shader_parameters(&mut block);
     let used = allocation_counter::measure(|| {
@@ -18,6 +26,10 @@ fn a_frame_allocates_nothing() {
             .apply_with_normals(cloud.positions(), cloud.positions(), &mut positions, &mut normals)
             .unwrap();
         stack.shader_parameters(&mut block);
+        weights.set(target, 0.5).unwrap();
+        blend.apply(&weights, &mut positions).unwrap();
+        fluid.positions_at(0.5, &mut positions).unwrap();
+        stack.bounds(blend.bounds(&weights).unwrap().unwrap());
         stepper.step();
         stepper.positions(&mut positions).unwrap();
     });

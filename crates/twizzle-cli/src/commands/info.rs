@@ -40,6 +40,15 @@ fn bounds(model: &Model) -> Option<[[f64; 3]; 2]> {
         .map(|bounds| [bounds.min, bounds.max].map(|corner| model.file_coordinates(corner.into())))
 }
 
+fn clips(model: &Model) -> Vec<(String, f32)> {
+    let blend = (!model.target_names().is_empty()).then(|| twizzle::blend::Blend::new(model));
+    blend
+        .iter()
+        .flat_map(|blend| blend.clips())
+        .map(|clip| (clip.name().to_owned(), clip.duration()))
+        .collect()
+}
+
 fn attributes(part: &Part) -> Vec<&str> {
     let mesh = &part.mesh;
     let standard = [
@@ -71,6 +80,7 @@ fn to_json(model: &Model) -> Value {
         "bounds": bounds(model).map(|[min, max]| json!({ "min": min, "max": max })),
         "up": if model.up == Up::Y { "y" } else { "z" },
         "targets": model.target_names(),
+        "clips": clips(model).iter().map(|(name, seconds)| json!({ "name": name, "seconds": seconds })).collect::<Value>(),
         "parts": model.parts.iter().map(part).collect::<Value>(),
     })
 }
@@ -94,6 +104,9 @@ fn summary(model: &Model) -> String {
     if let names @ [_, ..] = &model.target_names()[..] {
         rows.push(("targets", names.join(", ")));
     }
+    rows.extend(
+        clips(model).iter().map(|(name, seconds)| ("clip", format!("{name}: {seconds} s"))),
+    );
     for part in model.parts.iter().take(PARTS_SHOWN) {
         let name = if part.name.is_empty() { String::new() } else { format!("{}: ", part.name) };
         let counts = format!(

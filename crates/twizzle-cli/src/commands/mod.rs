@@ -1,9 +1,12 @@
 //! One command a file.
 
+mod bake;
+mod blend;
 mod convert;
 mod deform;
 mod info;
 mod matching;
+mod render;
 mod sample;
 mod shader;
 
@@ -18,6 +21,9 @@ pub enum Command {
     Shader(shader::Shader),
     Sample(sample::Sample),
     Match(matching::Match),
+    Blend(blend::Blend),
+    Bake(bake::Bake),
+    Render(Box<render::Render>),
 }
 
 impl Command {
@@ -26,6 +32,9 @@ impl Command {
             Self::Info(command) => command.run(files),
             Self::Deform(command) => command.run(files),
             Self::Shader(command) => command.run(files),
+            Self::Blend(command) => command.run(files),
+            Self::Bake(command) => command.run(files),
+            Self::Render(command) => command.run(files),
             Self::Sample(command) => command.run(files),
             Self::Match(command) => command.run(files),
             Self::Convert(command) => command.run(files),

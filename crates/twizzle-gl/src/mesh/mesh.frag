@@ -6,12 +6,14 @@ uniform vec4 tint;
 uniform float cutoff;
 uniform bool translucent;
 uniform bool lit;
+uniform bool wireframe;
 uniform bool surface;
 uniform float gloss;
 in vec3 seen_position;
 in vec3 seen_normal;
 in vec2 uv;
 in vec4 color;
+in float weight_sum;
 out vec4 pixel;
 
 void main() {
@@ -21,15 +23,21 @@ void main() {
         base *= vec4(picture_is_linear ? texel.rgb : to_linear(texel.rgb), texel.a);
     }
     vec3 facet = cross(direction(dFdx(seen_position)), direction(dFdy(seen_position)));
+    // Weights have no gradient for the Jacobian, so where they vary the face gives the shading.
+    bool has_normal = dot(seen_normal, seen_normal) > 1e-8 && fwidth(weight_sum) < 1e-5;
     if (base.a < cutoff) discard;
     float alpha = translucent ? base.a : 1.0;
+    if (wireframe) {
+        pixel = vec4(0.0, 0.02, 0.08, 0.55);
+        return;
+    }
     if (!lit) {
         pixel = vec4(to_srgb(base.rgb) * alpha, alpha);
         return;
     }
 
     vec3 to_eye = toward_eye(seen_position, projection);
-    vec3 normal = dot(seen_normal, seen_normal) > 1e-8 ? normalize(seen_normal) : surface ? direction(facet) : to_eye;
+    vec3 normal = has_normal ? normalize(seen_normal) : surface ? direction(facet) : to_eye;
     // Both sides are lit, whichever way the file wound them.
     if (dot(normal, surface ? facet : to_eye) < 0.0) normal = -normal;
     vec3 shine = reflected_light(normal, to_eye, gloss);

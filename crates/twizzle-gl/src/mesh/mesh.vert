@@ -9,11 +9,15 @@ out vec3 seen_position;
 out vec3 seen_normal;
 out vec2 uv;
 out vec4 color;
+out float weight_sum;
 
 void main() {
     vec3 position = rest_position;
     vec3 normal = rest_normal;
-    twizzle_deform(position, normal);
+#if defined(BLENDED)
+    blend(position, normal);
+#endif
+    weight_sum = deform(position, normal);
     seen_position = (view * vec4(position, 1.0)).xyz;
     seen_normal = mat3(view) * normal;
     uv = vertex_uv;

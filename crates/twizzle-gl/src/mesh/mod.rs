@@ -1,5 +1,6 @@
-//! Models, deformed in the vertex shader.
+//! Models, blended and deformed in the vertex shader.
 
+mod blend;
 mod part;
 mod renderer;
 

@@ -10,6 +10,9 @@ use twizzle::model::{self, Alpha, Filter, srgb_to_linear};
 use crate::error::Result;
 use crate::objects::{Bound, Buffer, Gl, Layout, Texture, VertexArray};
 
+/// Every driver has 16 vertex attributes, and a part needs four.
+pub(super) const WEIGHTED_STEPS: usize = 12;
+
 /// The textures uploaded so far, so that parts can share them.
 #[derive(Default)]
 pub(super) struct Textures(Vec<(model::Texture, Rc<Texture>)>);
@@ -31,7 +34,10 @@ impl Textures {
 
 pub(super) struct GpuPart {
     attributes: Vec<(Option<Buffer>, Layout)>,
-    vertices: i32,
+    /// Where its vertices start among the whole model's.
+    first: usize,
+    pub vertices: i32,
+    lines: Option<(Buffer, i32)>,
     /// A cloud has none.
     triangles: Option<(Buffer, i32)>,
     texture: Option<(Rc<Texture>, Filter)>,
@@ -43,6 +49,7 @@ impl GpuPart {
     pub fn new(
         gl: &Gl,
         Part { mesh, material, .. }: &Part,
+        first: usize,
         textures: &mut Textures,
     ) -> Result<Self> {
         let attributes = vec![
@@ -54,16 +61,10 @@ impl GpuPart {
                 Layout::COLOR,
             ),
         ];
-        let indices = mesh.triangles().as_flattened();
-        let too_many = crate::Error::Limit {
-            what: "a part's index count",
-            size: indices.len(),
-            limit: i32::MAX as usize,
-        };
-        let triangles = match i32::try_from(indices.len()).or(Err(too_many))? {
-            0 => None,
-            count => Some((Buffer::new(gl, glow::ELEMENT_ARRAY_BUFFER, indices)?, count)),
-        };
+        let (triangles, lines) = (
+            elements(gl, mesh.triangles().as_flattened())?,
+            elements(gl, mesh.lines().as_flattened())?,
+        );
         let picture = material.texture.as_ref().filter(|_| mesh.uvs().is_some());
         let texture = picture
             .map(|picture| textures.get(gl, picture).map(|texture| (texture, picture.filter)))
@@ -72,6 +73,8 @@ impl GpuPart {
         let tint = [srgb_to_linear(red), srgb_to_linear(green), srgb_to_linear(blue), alpha];
         Ok(Self {
             attributes,
+            first,
+            lines,
             vertices: mesh.positions().len() as i32,
             triangles,
             texture,
@@ -80,7 +83,13 @@ impl GpuPart {
         })
     }
 
-    pub fn draw(&self, gl: &Context, program: &Bound<'_>, vertex_array: &VertexArray) {
+    pub fn draw(
+        &self,
+        gl: &Context,
+        program: &Bound<'_>,
+        vertex_array: &VertexArray,
+        weights: &[Rc<Buffer>],
+    ) {
         program.floats("tint", &self.tint);
         program.integer("textured", self.texture.is_some());
         if let Some((texture, filter)) = &self.texture {
@@ -95,15 +104,42 @@ impl GpuPart {
         };
         program.floats("cutoff", &[cutoff]);
         program.integer("translucent", self.alpha == Alpha::Blend);
-        program.integer("surface", self.triangles.is_some());
-        vertex_array
-            .bind(self.attributes.iter().map(|(buffer, layout)| (buffer.as_ref(), *layout)));
-        match &self.triangles {
-            Some((indices, count)) => {
+        self.bind(program, vertex_array, weights);
+        for (elements, mode) in [(&self.triangles, glow::TRIANGLES), (&self.lines, glow::LINES)] {
+            if let Some((indices, count)) = elements {
+                program.integer("surface", mode == glow::TRIANGLES);
                 indices.bind(glow::ELEMENT_ARRAY_BUFFER);
-                unsafe { gl.draw_elements(glow::TRIANGLES, *count, glow::UNSIGNED_INT, 0) };
+                unsafe { gl.draw_elements(mode, *count, glow::UNSIGNED_INT, 0) };
             }
-            None => unsafe { gl.draw_arrays(glow::POINTS, 0, self.vertices) },
         }
+        if self.triangles.is_none() && self.lines.is_none() {
+            program.integer("surface", false);
+            unsafe { gl.draw_arrays(glow::POINTS, 0, self.vertices) };
+        }
+    }
+
+    /// `weights` are those of the stack's steps, for the whole model.
+    pub fn bind(&self, program: &Bound<'_>, vertex_array: &VertexArray, weights: &[Rc<Buffer>]) {
+        program.integer("first_vertex", self.first as i32);
+        let weights = (0..WEIGHTED_STEPS)
+            .map(|step| (weights.get(step).map(Rc::as_ref), Layout::FLOAT.skipping(self.first)));
+        vertex_array.bind(
+            self.attributes
+                .iter()
+                .map(|(buffer, layout)| (buffer.as_ref(), *layout))
+                .chain(weights),
+        );
+    }
+}
+
+fn elements(gl: &Gl, indices: &[u32]) -> Result<Option<(Buffer, i32)>> {
+    let too_many = crate::Error::Limit {
+        what: "a part's index count",
+        size: indices.len(),
+        limit: i32::MAX as usize,
+    };
+    match i32::try_from(indices.len()).or(Err(too_many))? {
+        0 => Ok(None),
+        count => Ok(Some((Buffer::new(gl, glow::ELEMENT_ARRAY_BUFFER, indices)?, count))),
     }
 }

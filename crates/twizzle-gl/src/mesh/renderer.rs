@@ -1,11 +1,16 @@
+use std::rc::Rc;
 use std::sync::Arc;
 
+use glow::HasContext;
+use twizzle::blend::{Blend, Weights};
 use twizzle::model::Alpha;
+use twizzle::nalgebra::Matrix4;
 use twizzle::{Deform, Deformer, Model};
 
-use super::part::{GpuPart, Textures};
-use crate::error::Result;
-use crate::objects::{Buffer, Gl, Program, Programs, VertexArray};
+use super::blend::GpuBlend;
+use super::part::{GpuPart, Textures, WEIGHTED_STEPS};
+use crate::error::{Error, Result};
+use crate::objects::{Bound, Buffer, Cache, Gl, Program, Programs, VertexArray};
 use crate::state::{Mix, State, View, require_within, shader_language};
 
 /// How surfaces take light.
@@ -26,63 +31,63 @@ impl Default for Shading {
     }
 }
 
-/// A model on the GPU, drawn through any stack of deformers.
+/// A model on the GPU, drawn with any morph weights and then through any stack of deformers.
 pub struct MeshRenderer {
     /// How surfaces take light.
     pub shading: Shading,
-    gl: Gl,
+    /// Whether to draw the triangles' edges over them. OpenGL ES cannot.
+    pub wireframe: bool,
     parts: Vec<GpuPart>,
     vertex_array: VertexArray,
-    /// By the stack's shader key.
-    programs: Programs<u64>,
-    parameters: Vec<[f32; 4]>,
-    parameter_buffer: Buffer,
+    shaders: Shaders,
 }
 
 impl MeshRenderer {
-    /// Uploads a model. Parts with no triangles are drawn as points.
+    /// Uploads a model, with its morph targets at their default weights.
     pub fn new(gl: &Arc<glow::Context>, model: &Model) -> Result<Self> {
-        let mut textures = Textures::default();
-        Ok(Self {
-            shading: Shading::default(),
+        let has_targets = model.parts.iter().any(|part| !part.mesh.targets().is_empty());
+        let (mut textures, mut parts, mut vertex_count) = (Textures::default(), Vec::new(), 0);
+        for part in &model.parts {
+            parts.push(GpuPart::new(gl, part, vertex_count, &mut textures)?);
+            vertex_count += part.mesh.positions().len();
+        }
+        let shaders = Shaders {
             gl: gl.clone(),
-            parts: model
-                .parts
-                .iter()
-                .map(|part| GpuPart::new(gl, part, &mut textures))
-                .collect::<Result<_>>()?,
-            vertex_array: VertexArray::new(gl)?,
+            vertex_count,
+            blend: has_targets.then(|| GpuBlend::new(gl, &Blend::new(model))).transpose()?,
             programs: Programs::default(),
             parameters: Vec::new(),
             parameter_buffer: Buffer::new(gl, glow::UNIFORM_BUFFER, &[0.0_f32; 4])?,
+            uploaded_weights: Cache::default(),
+            weights: Vec::new(),
+        };
+        Ok(Self {
+            shading: Shading::default(),
+            wireframe: false,
+            parts,
+            vertex_array: VertexArray::new(gl)?,
+            shaders,
         })
     }
 
+    /// Uploads morph weights from a [`Blend`] of the same model. Any number may be non-zero.
+    pub fn set_weights(&mut self, weights: &Weights) -> Result<()> {
+        match (&mut self.shaders.blend, weights.slots().len()) {
+            (Some(blend), _) => blend.set_weights(weights),
+            (None, 0) => Ok(()),
+            (None, found) => {
+                Err(twizzle::Error::Length { what: "weights", expected: 0, found }.into())
+            }
+        }
+    }
+
     /// Draws the model as `stack` deforms it. A shader is compiled the first time that a
-    /// sequence of kinds is seen, and never because a value changed.
+    /// sequence of kinds is seen, and never because a value changed. Up to 12 steps may have
+    /// per-vertex weights.
     pub fn draw(&mut self, view: &View, stack: &[Deformer]) -> Result<()> {
-        let gl = &self.gl;
-        stack.shader_parameters(&mut self.parameters);
-        let program = self.programs.get(stack.shader_key(), || {
-            let bytes = size_of_val(self.parameters.as_slice());
-            require_within(
-                gl,
-                "the stack's parameter block, in bytes,",
-                bytes,
-                glow::MAX_UNIFORM_BLOCK_SIZE,
-            )?;
-            let (light, deform) =
-                (include_str!("../light.glsl"), stack.shader(shader_language(gl)).to_string());
-            Program::new(
-                gl,
-                &[light, &deform, include_str!("mesh.vert")],
-                &[light, include_str!("mesh.frag")],
-            )
-        })?;
-        let program = program.bind();
-        self.parameter_buffer.send_uniforms(&self.parameters);
+        let (gl, program, weights) = self.shaders.bind(stack, false)?;
         program.camera(view);
-        program.floats("point_size", &[(view.size[0].min(view.size[1]) as f32 / 240.0).max(1.0)]);
+        program.floats("point_size", &[(view.size[0].min(view.size[1]) as f32 / 200.0).max(1.0)]);
         program.integer("lit", self.shading != Shading::Unlit);
         if let Shading::Lit { gloss } = self.shading {
             program.floats("gloss", &[gloss]);
@@ -96,9 +101,126 @@ impl MeshRenderer {
             state.set(gl, view.size);
             for part in self.parts.iter().filter(|part| (part.alpha == Alpha::Blend) == translucent)
             {
-                part.draw(gl, &program, &self.vertex_array);
+                part.draw(gl, &program, &self.vertex_array, weights);
             }
+        }
+        if self.wireframe && !gl.version().is_embedded {
+            State { mix: Mix::Over, ..State::SOLID }.set(gl, view.size);
+            let edges = |on| unsafe {
+                program.integer("wireframe", on);
+                gl.polygon_mode(glow::FRONT_AND_BACK, if on { glow::LINE } else { glow::FILL });
+                gl.polygon_offset(if on { -1.0 } else { 0.0 }, if on { -2.0 } else { 0.0 });
+                if on {
+                    gl.enable(glow::POLYGON_OFFSET_LINE)
+                } else {
+                    gl.disable(glow::POLYGON_OFFSET_LINE)
+                }
+            };
+            edges(true);
+            self.parts.iter().for_each(|part| part.draw(gl, &program, &self.vertex_array, weights));
+            edges(false);
         }
         Ok(())
     }
+
+    /// The position and the normal that the shader gives each vertex of each part in turn.
+    /// This waits for the GPU, and needs a framebuffer to be bound.
+    pub fn read_back(&mut self, stack: &[Deformer]) -> Result<Vec<[[f32; 3]; 2]>> {
+        let count = self.shaders.vertex_count;
+        let (gl, program, weights) = self.shaders.bind(stack, true)?;
+        program.floats("view", Matrix4::<f32>::identity().as_slice());
+        Buffer::capture(gl, count, || {
+            for part in &self.parts {
+                part.bind(&program, &self.vertex_array, weights);
+                unsafe { gl.draw_arrays(glow::POINTS, 0, part.vertices) };
+            }
+        })
+    }
+}
+
+/// Everything that moves the vertices.
+struct Shaders {
+    gl: Gl,
+    vertex_count: usize,
+    blend: Option<GpuBlend>,
+    /// By the stack's shader key, and whether the program reads back.
+    programs: Programs<(u64, bool)>,
+    parameters: Vec<[f32; 4]>,
+    parameter_buffer: Buffer,
+    uploaded_weights: Cache<[f32], Buffer>,
+    /// Those of the stack last bound.
+    weights: Vec<Rc<Buffer>>,
+}
+
+impl Shaders {
+    fn bind(
+        &mut self,
+        stack: &[Deformer],
+        reads_back: bool,
+    ) -> Result<(&Gl, Bound<'_>, &[Rc<Buffer>])> {
+        let gl = &self.gl;
+        self.weights.clear();
+        for weights in stack.iter().filter_map(Deformer::weights) {
+            if weights.len() != self.vertex_count {
+                return Err(twizzle::Error::Length {
+                    what: "weights",
+                    expected: self.vertex_count,
+                    found: weights.len(),
+                }
+                .into());
+            }
+            self.weights.extend(
+                self.uploaded_weights
+                    .get(Some(weights), |weights| Buffer::new(gl, glow::ARRAY_BUFFER, weights))?,
+            );
+        }
+        stack.shader_parameters(&mut self.parameters);
+        let program = self.programs.get((stack.shader_key(), reads_back), || {
+            let bytes = size_of_val(self.parameters.as_slice());
+            require_within(
+                gl,
+                "the stack's parameter block, in bytes,",
+                bytes,
+                glow::MAX_UNIFORM_BLOCK_SIZE,
+            )?;
+            let (light, deform) =
+                (include_str!("../light.glsl"), stack.shader(shader_language(gl)).to_string());
+            let blend = self.blend.as_ref().map(GpuBlend::code).unwrap_or_default();
+            let vertex = [
+                light,
+                &blend,
+                &deform,
+                &weights_code(self.weights.len())?,
+                include_str!("mesh.vert"),
+            ];
+            Program::capturing(
+                gl,
+                &vertex,
+                &[light, include_str!("mesh.frag")],
+                if reads_back { &["seen_position", "seen_normal"] } else { &[] },
+            )
+        })?;
+        let program = program.bind();
+        self.parameter_buffer.send_uniforms(&self.parameters);
+        self.blend.iter().for_each(|blend| blend.bind(&program));
+        Ok((gl, program, &self.weights))
+    }
+}
+
+/// A function `deform` that passes each step its weight, and returns a sum that varies where any does.
+fn weights_code(count: usize) -> Result<String> {
+    if count > WEIGHTED_STEPS {
+        return Err(Error::Limit {
+            what: "the number of steps with per-vertex weights",
+            size: count,
+            limit: WEIGHTED_STEPS,
+        });
+    }
+    let each = |piece: fn(usize) -> String| (0..count).map(piece).collect::<String>();
+    Ok(format!(
+        "{}float deform(inout vec3 position, inout vec3 normal) {{\n    twizzle_deform(position, normal{});\n    return 0.0{};\n}}",
+        each(|step| format!("layout(location = {}) in float weight{step};\n", 4 + step)),
+        each(|step| format!(", weight{step}")),
+        each(|step| format!(" + weight{step} * {}.5", step + 1)),
+    ))
 }

@@ -2,7 +2,7 @@ use bytemuck::Pod;
 use glow::{Context, HasContext};
 
 use super::{Gl, Owned, check_memory};
-use crate::error::Result;
+use crate::error::{Error, Result};
 
 pub(crate) struct Buffer(Owned<glow::Buffer>);
 
@@ -38,6 +38,35 @@ impl Buffer {
         }
     }
 
+    /// Fills a new buffer by transform feedback while `draw` draws points, and reads it back.
+    pub fn capture<T: Pod>(gl: &Gl, count: usize, draw: impl FnOnce()) -> Result<Vec<T>> {
+        let (target, mut items) = (glow::TRANSFORM_FEEDBACK_BUFFER, vec![T::zeroed(); count]);
+        let buffer = Self::new(gl, target, &items)?;
+        let bytes: &mut [u8] = bytemuck::cast_slice_mut(&mut items);
+        let length = i32::try_from(bytes.len()).map_err(|_| Error::Limit {
+            what: "the read-back, in bytes,",
+            size: bytes.len(),
+            limit: i32::MAX as usize,
+        })?;
+        if length > 0 {
+            unsafe {
+                gl.bind_buffer_base(target, 0, Some(buffer.0.name));
+                gl.enable(glow::RASTERIZER_DISCARD);
+                gl.begin_transform_feedback(glow::POINTS);
+                draw();
+                gl.end_transform_feedback();
+                gl.disable(glow::RASTERIZER_DISCARD);
+                let mapped = gl.map_buffer_range(target, 0, length, glow::MAP_READ_BIT);
+                if mapped.is_null() {
+                    return Err(Error::Driver("it cannot map a buffer".to_owned()));
+                }
+                bytes.copy_from_slice(std::slice::from_raw_parts(mapped, bytes.len()));
+                gl.unmap_buffer(target);
+            }
+        }
+        Ok(items)
+    }
+
     pub fn bind_storage(&self, binding: u32) {
         unsafe {
             self.0.gl.bind_buffer_base(glow::SHADER_STORAGE_BUFFER, binding, Some(self.0.name))
@@ -70,6 +99,11 @@ impl Layout {
     pub const PAINT_COLOR: Self = Self { stride: 8, ..Self::COLOR };
     pub const PAINT_NORMAL: Self =
         Self { components: 4, kind: glow::BYTE, stride: 8, offset: 4, absent: 0.0 };
+
+    /// The same layout from the item with this index on.
+    pub fn skipping(self, items: usize) -> Self {
+        Self { offset: (items * 4 * self.components as usize) as i32, ..self }
+    }
 
     /// Colours as [`COLOR`](Self::COLOR) stores them.
     pub fn color_bytes(colors: &[[f32; 4]]) -> Vec<[u8; 4]> {

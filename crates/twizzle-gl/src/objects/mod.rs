@@ -1,12 +1,14 @@
 //! GL objects that free themselves.
 
 mod buffer;
+mod cache;
 mod program;
 mod texture;
 
 use std::sync::Arc;
 
 pub(crate) use buffer::{Buffer, Layout, VertexArray};
+pub(crate) use cache::Cache;
 use glow::Context;
 pub(crate) use program::{Bound, Program, Programs};
 pub(crate) use texture::Texture;

@@ -15,19 +15,34 @@ pub(crate) struct Program {
 impl Program {
     /// Links a vertex and a fragment shader, each given in pieces and without a version line.
     pub fn new(gl: &Gl, vertex: &[&str], fragment: &[&str]) -> Result<Self> {
+        Self::capturing(gl, vertex, fragment, &[])
+    }
+
+    /// Likewise, with these outputs of the vertex shader going to transform feedback.
+    pub fn capturing(
+        gl: &Gl,
+        vertex: &[&str],
+        fragment: &[&str],
+        captured: &[&str],
+    ) -> Result<Self> {
         if !is_at_least(gl, (3, 3), (3, 0)) {
             return Err(Error::Version(gl.version().major, gl.version().minor));
         }
         let version = if gl.version().is_embedded { "300 es" } else { "330 core" };
-        Self::link(gl, version, &[(glow::VERTEX_SHADER, vertex), (glow::FRAGMENT_SHADER, fragment)])
+        Self::link(
+            gl,
+            version,
+            &[(glow::VERTEX_SHADER, vertex), (glow::FRAGMENT_SHADER, fragment)],
+            captured,
+        )
     }
 
     /// Links stages that may use compute shaders and storage buffers.
     pub fn with_storage(gl: &Gl, stages: &[(u32, &[&str])]) -> Result<Self> {
-        Self::link(gl, if gl.version().is_embedded { "310 es" } else { "430 core" }, stages)
+        Self::link(gl, if gl.version().is_embedded { "310 es" } else { "430 core" }, stages, &[])
     }
 
-    fn link(gl: &Gl, version: &str, stages: &[(u32, &[&str])]) -> Result<Self> {
+    fn link(gl: &Gl, version: &str, stages: &[(u32, &[&str])], captured: &[&str]) -> Result<Self> {
         let object = Owned::new(gl, |gl| unsafe { gl.create_program() }, Context::delete_program)?;
         let program = object.name;
         unsafe {
@@ -43,6 +58,9 @@ impl Program {
                     return Err(Error::Shader(gl.get_shader_info_log(shader.name)));
                 }
                 gl.attach_shader(program, shader.name);
+            }
+            if !captured.is_empty() {
+                gl.transform_feedback_varyings(program, captured, glow::INTERLEAVED_ATTRIBS);
             }
             gl.link_program(program);
             if !gl.get_program_link_status(program) {

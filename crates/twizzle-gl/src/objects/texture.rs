@@ -12,21 +12,27 @@ pub(crate) type Format = (u32, u32, u32);
 
 impl Texture {
     /// A texture that is read pixel by pixel.
-    pub fn new(
-        gl: &Gl,
-        [width, height]: [u32; 2],
-        (internal, format, kind): Format,
-        bytes: &[u8],
-    ) -> Result<Self> {
+    pub fn new(gl: &Gl, size: [u32; 2], format: Format, bytes: &[u8]) -> Result<Self> {
         require_within(
             gl,
             "a texture's longer side",
-            width.max(height) as usize,
+            size[0].max(size[1]) as usize,
             glow::MAX_TEXTURE_SIZE,
         )?;
         let texture =
             Self(Owned::new(gl, |gl| unsafe { gl.create_texture() }, Context::delete_texture)?);
-        texture.bind(0);
+        texture.fill(size, format, bytes);
+        texture.set([
+            (glow::TEXTURE_MIN_FILTER, glow::NEAREST),
+            (glow::TEXTURE_MAG_FILTER, glow::NEAREST),
+        ]);
+        check_memory(gl).map(|()| texture)
+    }
+
+    /// Replaces all the pixels, which `bytes` must hold.
+    pub fn fill(&self, [width, height]: [u32; 2], (internal, format, kind): Format, bytes: &[u8]) {
+        let gl = &self.0.gl;
+        self.bind(0);
         unsafe {
             // The caller's unpacking state could make the driver read past `bytes`.
             gl.bind_buffer(glow::PIXEL_UNPACK_BUFFER, None);
@@ -48,11 +54,6 @@ impl Texture {
                 pixels,
             );
         }
-        texture.set([
-            (glow::TEXTURE_MIN_FILTER, glow::NEAREST),
-            (glow::TEXTURE_MAG_FILTER, glow::NEAREST),
-        ]);
-        check_memory(gl).map(|()| texture)
     }
 
     /// A material's picture. Only a mipmapped one is decoded to linear light before filtering.

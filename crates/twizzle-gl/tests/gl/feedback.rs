@@ -21,12 +21,24 @@ pub fn run(
         "{code}\n{declarations}out vec3 out0, out1, out2;\n\
          void main() {{ out0 = out1 = out2 = vec3(0.0); {body} gl_Position = vec4(0.0); }}"
     );
+    run_whole(gl, version, &vertex, ["out0", "out1", "out2"], block, inputs)
+}
+
+/// Runs a whole vertex shader, less its version line, and returns its three `vec3` outputs.
+pub fn run_whole(
+    gl: &Gl,
+    version: &str,
+    vertex: &str,
+    outputs: [&str; 3],
+    block: &[[f32; 4]],
+    inputs: &[&[[f32; 3]]],
+) -> Vec<[[f32; 3]; 3]> {
     let mut results = vec![[[0.0_f32; 3]; 3]; inputs[0].len()];
     let _framebuffer = Offscreen::new(gl, [1, 1], 1).unwrap();
     unsafe {
         let program = gl.create_program().unwrap();
         for (kind, source) in
-            [(glow::VERTEX_SHADER, vertex.as_str()), (glow::FRAGMENT_SHADER, "void main() {}")]
+            [(glow::VERTEX_SHADER, vertex), (glow::FRAGMENT_SHADER, "void main() {}")]
         {
             let shader = gl.create_shader(kind).unwrap();
             gl.shader_source(shader, &format!("#version {version}\n{source}"));
@@ -34,11 +46,7 @@ pub fn run(
             assert!(gl.get_shader_compile_status(shader), "{}", gl.get_shader_info_log(shader));
             gl.attach_shader(program, shader);
         }
-        gl.transform_feedback_varyings(
-            program,
-            &["out0", "out1", "out2"],
-            glow::INTERLEAVED_ATTRIBS,
-        );
+        gl.transform_feedback_varyings(program, &outputs, glow::INTERLEAVED_ATTRIBS);
         gl.link_program(program);
         assert!(gl.get_program_link_status(program), "{}", gl.get_program_info_log(program));
         gl.use_program(Some(program));

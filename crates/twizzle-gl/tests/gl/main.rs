@@ -11,3 +11,4 @@ mod feedback;
 mod meshes;
 mod parity;
 mod points;
+mod wgsl;

@@ -1,10 +1,13 @@
 //! The generated shaders give the CPU's results.
 
+use twizzle::blend::Blend;
+use twizzle::deform::{Falloff, Lattice, VerticesMut};
+use twizzle::model::Target;
 use twizzle::morph::{Easing, Motion};
 use twizzle::nalgebra::Vector3;
 use twizzle::shapes::{random_cloud, sphere};
-use twizzle::{Axis, Deform, Deformer, Morph};
-use twizzle_gl::shader_language;
+use twizzle::{Axis, Bounds, Deform, Deformer, Model, Morph};
+use twizzle_gl::{MeshRenderer, Offscreen, shader_language};
 
 use crate::common::*;
 use crate::feedback;
@@ -13,36 +16,132 @@ fn distance(a: [f32; 3], b: [f32; 3]) -> f32 {
     (Vector3::from(a) - Vector3::from(b)).norm()
 }
 
+/// Each deformer alone, then limited ones and a stack, for a model of this many vertices.
+pub fn stacks(vertices: usize) -> Vec<Vec<Deformer>> {
+    let axis = Axis::new([0.1, 0.2, 0.3], [1.0, -2.0, 3.0]).unwrap().with_range(-0.5..0.4).unwrap();
+    let mut lattice = Lattice::new(Bounds::of(&[[-0.9; 3], [1.1; 3]]).unwrap(), [2, 4, 3]).unwrap();
+    lattice.set_offset([1, 2, 0], [0.5, -0.4, 0.3]).unwrap();
+    let weights: Vec<f32> = (0..vertices).map(|vertex| (vertex % 7) as f32 / 6.0).collect();
+    let deformers = [
+        Deformer::twist(7.0, axis),
+        Deformer::bend(0.5, axis),
+        Deformer::bend(1e-6, axis),
+        Deformer::taper(0.6, axis),
+        Deformer::stretch(-0.3, axis),
+        Deformer::wave(0.1, 0.7, 2.0, axis),
+        Deformer::ripple(0.1, 0.7, 2.0, axis),
+        Deformer::lattice(&lattice),
+        Deformer::twist_rate(0.8, Axis::Y)
+            .map(|twist| twist.with_falloff(Falloff::sphere([0.5; 3], 0.2, 1.0).unwrap())),
+        Deformer::taper(0.3, axis).and_then(|taper| taper.with_weights(weights)),
+    ]
+    .map(Result::unwrap);
+    deformers
+        .iter()
+        .map(|one| vec![one.clone()])
+        .chain([[9, 1, 8, 9].map(|step| deformers[step].clone()).to_vec()])
+        .collect()
+}
+
+/// The CPU's positions and normals.
+pub fn expected(
+    stack: &[Deformer],
+    positions: &[[f32; 3]],
+    normals: &[[f32; 3]],
+) -> Vec<[[f32; 3]; 2]> {
+    let (mut moved, mut turned) = (positions.to_vec(), normals.to_vec());
+    stack.apply_with_normals(positions, normals, &mut moved, &mut turned).unwrap();
+    moved.into_iter().zip(turned).map(Into::into).collect()
+}
+
+pub fn assert_agree(
+    got: impl ExactSizeIterator<Item = [[f32; 3]; 2]>,
+    expected: &[[[f32; 3]; 2]],
+    stack: &[Deformer],
+) {
+    assert_eq!(got.len(), expected.len());
+    for (got, expected) in got.zip(expected) {
+        assert!(
+            distance(got[0], expected[0]) < 1e-5 && distance(got[1], expected[1]) < 1e-4,
+            "{stack:?}: {got:?} is not {expected:?}"
+        );
+    }
+}
+
 #[test]
-fn twist() {
+fn every_deformer_through_the_renderer() {
     let mesh = sphere(1.0, 17, 13).unwrap();
-    let (positions, normals) = (mesh.positions(), mesh.normals().unwrap());
-    let tilted =
-        Axis::new([0.1, 0.2, 0.3], [1.0, -2.0, 3.0]).unwrap().with_range(-0.5..0.4).unwrap();
+    let model = Model::new(vec![mesh.clone().into(), mesh.clone().into()]);
+    let (positions, normals) = (mesh.positions().repeat(2), mesh.normals().unwrap().repeat(2));
     on_both_apis(|gl| {
-        for twist in
-            [Deformer::twist(7.0, tilted).unwrap(), Deformer::twist_rate(-20.0, Axis::Y).unwrap()]
-        {
-            let (mut moved, mut turned, mut block) =
-                (positions.to_vec(), normals.to_vec(), Vec::new());
-            twist.apply_with_normals(positions, normals, &mut moved, &mut turned).unwrap();
-            twist.shader_parameters(&mut block);
-            let body = "out0 = in0; out1 = in1; twizzle_deform(out0, out1);";
-            for (i, result) in feedback::run(
-                gl,
-                &twist.shader(shader_language(gl)),
-                body,
-                &block,
-                &[positions, normals],
-            )
-            .iter()
-            .enumerate()
-            {
-                assert!(
-                    distance(result[0], moved[i]) < 1e-5 && distance(result[1], turned[i]) < 1e-4
+        let (mut renderer, _target) =
+            (MeshRenderer::new(gl, &model).unwrap(), Offscreen::new(gl, [1, 1], 1).unwrap());
+        for mut stack in stacks(positions.len()) {
+            for _ in 0..2 {
+                assert_agree(
+                    renderer.read_back(&stack).unwrap().into_iter(),
+                    &expected(&stack, &positions, &normals),
+                    &stack,
                 );
+                // The second time, the same program gets other values.
+                let (key, amount) = (stack.shader_key(), stack[0].amount());
+                stack[0].set_amount(-0.7 * amount).unwrap();
+                assert_eq!(stack.shader_key(), key);
             }
         }
+    });
+}
+
+#[test]
+fn three_hundred_targets_under_a_twist() {
+    let mut mesh = sphere(1.0, 40, 30).unwrap();
+    let count = mesh.positions().len();
+    for target in 0..300 {
+        let noise = random_cloud(count, 0.01, target as u64).unwrap();
+        let deltas: Vec<_> =
+            (0..count)
+                .map(|vertex| {
+                    if (vertex / 9 + target) % 11 == 0 {
+                        noise.positions()[vertex]
+                    } else {
+                        [0.0; 3]
+                    }
+                })
+                .collect();
+        mesh = mesh
+            .with_target(
+                Target::new(
+                    target.to_string(),
+                    &deltas,
+                    if target % 2 == 0 { &deltas } else { &[] },
+                    &[],
+                )
+                .unwrap(),
+            )
+            .unwrap();
+    }
+    let model = Model::new(vec![sphere(0.5, 5, 5).unwrap().into(), mesh.into()]);
+    let (blend, twist) = (Blend::new(&model), [Deformer::twist_rate(1.0, Axis::X).unwrap()]);
+    let (mut weights, mut positions) = (blend.weights(), vec![[0.0; 3]; blend.vertex_count()]);
+    let mut normals = positions.clone();
+    weights
+        .set_all(&(0..300).map(|target| (target as f32).sin() * 1.2).collect::<Vec<_>>())
+        .unwrap();
+    blend
+        .apply_to_vertices(
+            &weights,
+            VerticesMut { positions: &mut positions, normals: &mut normals, tangents: &mut [] },
+        )
+        .unwrap();
+    on_both_apis(|gl| {
+        let (mut renderer, _target) =
+            (MeshRenderer::new(gl, &model).unwrap(), Offscreen::new(gl, [1, 1], 1).unwrap());
+        renderer.set_weights(&weights).unwrap();
+        assert_agree(
+            renderer.read_back(&twist).unwrap().into_iter(),
+            &expected(&twist, &positions, &normals),
+            &twist,
+        );
     });
 }
 

@@ -1,11 +1,13 @@
 //! Writes the files that go beside a model, without ever replacing one.
 
-use std::fs::{self, File};
+use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use twizzle::Image;
 use twizzle::formats::Attachments;
+
+use crate::file::Draft;
 
 /// Removes the files that it made, unless [`keep`](Self::keep) is called.
 pub(super) struct Beside<'a> {
@@ -38,19 +40,14 @@ impl Attachments for Beside<'_> {
         for number in 2.. {
             // Another model may rely on a file that is there, so it is either shared or left alone.
             let path = self.model.with_file_name(&name);
-            match File::create_new(&path) {
-                Ok(file) => {
-                    self.made.push(path.clone());
-                    let mut file = io::BufWriter::new(file);
-                    pieces.iter().try_for_each(|piece| file.write_all(piece))?;
-                    file.into_inner()?.sync_all()?;
-                }
-                Err(error) if error.kind() != io::ErrorKind::AlreadyExists => return Err(error),
-                Err(_) if holds(&path, pieces) => {}
-                Err(_) => {
-                    name = format!("{stem}-{number}.{extension}");
-                    continue;
-                }
+            if path.symlink_metadata().is_err() {
+                let mut draft = Draft::new(&path)?;
+                pieces.iter().try_for_each(|piece| draft.write_all(piece))?;
+                draft.commit()?;
+                self.made.push(path.clone());
+            } else if !holds(&path, pieces) {
+                name = format!("{stem}-{number}.{extension}");
+                continue;
             }
             if !self.used.contains(&path) {
                 self.used.push(path);

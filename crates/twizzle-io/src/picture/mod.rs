@@ -3,11 +3,12 @@
 mod animation;
 mod decode;
 mod encode;
+mod gif;
 
 use std::io::Write;
 use std::path::Path;
 
-pub use animation::AnimationWriter;
+pub use animation::{AnimationWriter, Timing};
 pub(crate) use decode::decode;
 pub(crate) use encode::png;
 use twizzle::Image;

@@ -3,7 +3,7 @@ use std::io::BufReader;
 
 use png::{BitDepth, ColorType};
 use twizzle::Image;
-use twizzle_io::{AnimationWriter, open_image, save_image};
+use twizzle_io::{AnimationWriter, Timing, open_image, save_image};
 
 fn shade(value: u8) -> Image {
     Image::from_fn(3, 2, |x, y| [value, x as u8, y as u8, 200]).unwrap()
@@ -55,14 +55,23 @@ fn an_animation_appears_whole_or_not_at_all() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("loop.png");
     let write = |frames: u8| {
-        let mut animation = AnimationWriter::create(&path, [3, 2], 3, 25).unwrap();
+        let mut animation =
+            AnimationWriter::create(&path, Timing { frames: 3, rate: 25, range: 0..3 }, |_| {
+                open_image("")
+            })
+            .unwrap();
         (0..frames)
             .try_for_each(|frame| animation.push(shade(frame)))
             .and_then(|()| animation.finish())
     };
     write(3).unwrap();
     assert!(write(2).is_err() && write(9).is_err());
-    drop(AnimationWriter::create(&path, [3, 2], 3, 25).unwrap());
+    drop(
+        AnimationWriter::create(&path, Timing { frames: 3, rate: 25, range: 0..3 }, |_| {
+            open_image("")
+        })
+        .unwrap(),
+    );
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
 
     let mut reader =

@@ -84,6 +84,15 @@ impl Deformer {
         Ok(())
     }
 
+    /// One of the formula's own parameters.
+    pub fn parameter(&self, name: &str) -> Option<f32> {
+        self.formula
+            .parameter_names()
+            .iter()
+            .position(|known| *known == name)
+            .map(|index| self.parameters[index])
+    }
+
     /// Limits it to a soft region, placed in the space that earlier steps leave.
     #[must_use]
     pub fn with_falloff(self, falloff: Falloff) -> Self {

@@ -9,7 +9,9 @@ crate::formula! {
         let [low, high] = site.range;
         let length = high - low;
         let (share, at_origin) = ((site.along - low) / length, -low / length);
-        let longer = site.amount * 6.0 * share * (-share + 1.0);
+        // Measured from the middle, the parabola has tight interval bounds.
+        let from_middle = (share - 0.5).abs();
+        let longer = site.amount * (from_middle * from_middle * -6.0 + 1.5);
         let root = (longer + 1.0).max(longer.constant(1e-3)).sqrt();
         let wider = -longer / root.mul_add(root, root);
         Vec3::new(site.p.x * wider, site.p.y * wider, site.amount * length * (smoothstep(share) - smoothstep(at_origin)))

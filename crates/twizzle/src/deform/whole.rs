@@ -2,7 +2,7 @@
 
 use super::{Deformer, Job, run};
 use crate::error::{Result, require_all_finite, require_length};
-use crate::model::{Reshading, Target, gather};
+use crate::model::{Reshading, Target, differences, gather};
 use crate::{Mesh, Model};
 
 pub(crate) fn check_weights(steps: &[Deformer], vertices: usize) -> Result<()> {
@@ -79,10 +79,11 @@ fn deform_target(steps: &[Deformer], mesh: &Mesh, target: &Target, first: usize)
     add(&mut shape.normals, &target.normals);
     add(&mut shape.tangents, &target.tangents);
     let shape = deform_vertices(&steps, &shape, 0)?;
+    let if_it_had = |old: &[[f32; 3]], new| if old.is_empty() { Vec::new() } else { new };
     Ok(Target {
-        positions: differences(&shape.positions, &base.positions, target.positions.len()),
-        normals: differences(&shape.normals, &base.normals, target.normals.len()),
-        tangents: differences(&shape.tangents, &base.tangents, target.tangents.len()),
+        positions: differences(&shape.positions, &base.positions),
+        normals: if_it_had(&target.normals, differences(&shape.normals, &base.normals)),
+        tangents: if_it_had(&target.tangents, differences(&shape.tangents, &base.tangents)),
         ..target.clone()
     })
 }
@@ -92,19 +93,6 @@ fn add<const N: usize>(vectors: &mut [[f32; N]], deltas: &[[f32; 3]]) {
         .iter_mut()
         .zip(deltas)
         .for_each(|(vector, delta)| (0..3).for_each(|axis| vector[axis] += delta[axis]));
-}
-
-fn differences<const N: usize>(
-    shape: &[[f32; N]],
-    base: &[[f32; N]],
-    count: usize,
-) -> Vec<[f32; 3]> {
-    shape
-        .iter()
-        .zip(base)
-        .take(count)
-        .map(|(shape, base)| [0, 1, 2].map(|axis| shape[axis] - base[axis]))
-        .collect()
 }
 
 /// Weights have no gradient for the Jacobian, so where they vary, normals turn as the faces did.

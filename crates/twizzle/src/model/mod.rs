@@ -11,6 +11,7 @@ mod remap;
 mod seams;
 mod shading;
 mod target;
+mod track;
 mod whole;
 
 pub use attribute::Attribute;
@@ -24,6 +25,10 @@ pub(crate) use remap::gather;
 pub(crate) use seams::Seams;
 pub(crate) use shading::{Reshading, position_key, weld};
 pub use target::Target;
+pub(crate) use target::differences;
+#[cfg(feature = "gltf")]
+pub(crate) use track::Interpolation;
+pub(crate) use track::Track;
 #[cfg(feature = "gltf")]
 pub(crate) use whole::Link;
 pub(crate) use whole::shortest_sum;

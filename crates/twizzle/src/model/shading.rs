@@ -88,6 +88,15 @@ impl<'a> Reshading<'a> {
         all
     }
 
+    /// The corners of every triangle that touches these vertices or their copies.
+    pub fn corners_round(&self, vertices: &[u32]) -> impl Iterator<Item = u32> {
+        let triangles = self
+            .groups(vertices.iter().copied())
+            .into_iter()
+            .flat_map(|group| self.triangles.of(group));
+        triangles.flat_map(|&triangle| self.mesh.triangles[triangle as usize])
+    }
+
     fn groups(&self, vertices: impl Iterator<Item = u32>) -> Vec<u32> {
         let mut groups: Vec<u32> = vertices.map(|vertex| self.group_of[vertex as usize]).collect();
         groups.sort_unstable();

@@ -73,3 +73,12 @@ impl Target {
         self.vertices.iter().copied().zip(self.positions.iter().copied())
     }
 }
+
+/// The first three components of each of `shape`, less those of `base`.
+pub(crate) fn differences<const N: usize>(shape: &[[f32; N]], base: &[[f32; N]]) -> Vec<[f32; 3]> {
+    shape
+        .iter()
+        .zip(base)
+        .map(|(shape, base)| [0, 1, 2].map(|axis| shape[axis] - base[axis]))
+        .collect()
+}

@@ -57,6 +57,11 @@ impl Source {
     pub fn transform(&self) -> Affine3<f64> {
         self.transform
     }
+
+    /// Parts of one node share their morph weights.
+    pub(crate) fn node(&self) -> Option<usize> {
+        self.link.map(|link| link.node)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,6 +70,7 @@ pub(crate) struct Link {
     pub document: u64,
     /// The part's place among those that the document gives.
     pub part: usize,
+    pub node: usize,
 }
 
 /// A list of parts that share one space.
@@ -79,6 +85,8 @@ pub struct Model {
     pub up: Up,
     /// All that a format's reader kept for its writer.
     pub(crate) document: Option<Arc<dyn Any + Send + Sync>>,
+    /// Named animations of morph weights.
+    pub(crate) animations: Vec<(String, Vec<super::Track>)>,
     /// What has been done to the whole since it was read.
     pub(crate) conversions: Vec<Conversion>,
 }

@@ -54,6 +54,7 @@ impl Recorder {
     }
 
     /// Float number `index` of an array of four-component vectors.
+    #[inline(never)]
     pub fn input_element(&self, array: &str, index: usize) -> Expr<'_> {
         self.input(format!("{array}[{}].{}", index / 4, ["x", "y", "z", "w"][index % 4]))
     }
@@ -109,6 +110,8 @@ impl Recorder {
 }
 
 impl Expr<'_> {
+    // Recording is no hot path, and inlining it into every formula would take long to build.
+    #[inline(never)]
     fn operation(pattern: &'static str, arguments: &[Self]) -> Self {
         arguments[0]
             .recorder
@@ -119,6 +122,7 @@ impl Expr<'_> {
         self.recorder.language == Language::Wgsl
     }
 
+    #[inline(never)]
     fn is_one(self) -> bool {
         self.node == self.constant(1.0).node
     }
@@ -133,6 +137,7 @@ operators!(impl['a] Expr<'a>; |a, b| {
 });
 
 impl Real for Expr<'_> {
+    #[inline(never)]
     fn constant(self, value: f32) -> Self {
         // Neither language has a literal for infinity.
         let value = value.clamp(-3e38, 3e38);

@@ -45,6 +45,8 @@ pub(super) struct Prober<'a> {
     pub spacing: f32,
     /// Edges this short are lost in rounding.
     pub shortest: f32,
+    /// Whether some step's range may not have been cut along yet.
+    pub is_early: bool,
 }
 
 /// How much the turning across an edge counts beside the bending along it. Less gives slivers,
@@ -184,14 +186,20 @@ impl Prober<'_> {
         sags: Option<[Vector3<f32>; 3]>,
     ) -> [f32; 3] {
         // The end of a range is a crease, which one cut along it removes and any number beside it would not.
-        let clear_of_corners =
-            |cuts: [f32; 3]| cuts.map(|t| if (0.01..0.99).contains(&t) { t } else { 0.0 });
-        if let Some(cuts) =
-            self.crossings(triangle).map(clear_of_corners).find(|cuts| *cuts != [0.0; 3])
+        let edges = [0, 1, 2].map(|edge| (corners[(edge + 1) % 3] - corners[edge]) / self.spacing);
+        let longest = edges.iter().map(|edge| edge.norm()).fold(0.0, f32::max);
+        // A flat crease is gone after the first rounds. One that earlier steps have curved is never
+        // quite hit, so later cuts must also make the triangle smaller.
+        let pays = |edge: usize, t: f32| {
+            t.min(1.0 - t) * if self.is_early { 20.0 } else { edges[edge].norm() / longest } > 0.2
+        };
+        let worthwhile = |cuts: [f32; 3]| {
+            [0, 1, 2].map(|edge| if pays(edge, cuts[edge]) { cuts[edge] } else { 0.0 })
+        };
+        if let Some(cuts) = self.crossings(triangle).map(worthwhile).find(|cuts| *cuts != [0.0; 3])
         {
             return cuts;
         }
-        let edges = [0, 1, 2].map(|edge| (corners[(edge + 1) % 3] - corners[edge]) / self.spacing);
         let twice_area = edges[0].cross(&edges[1]).norm();
         let need = |edge: usize| {
             let square = edges[edge].norm_squared();

@@ -115,8 +115,14 @@ impl Refiner {
             if surface.fresh.is_empty() {
                 break;
             }
-            let prober =
-                Prober { points: &surface.points, tolerance: self.tolerance, spacing, shortest };
+            let is_early = round <= 2 * surface.points.steps.len();
+            let prober = Prober {
+                points: &surface.points,
+                tolerance: self.tolerance,
+                spacing,
+                shortest,
+                is_early,
+            };
             let mut verdicts = vec![Verdict::default(); surface.fresh.len()];
             for_pieces((&surface.fresh[..], &mut verdicts[..]), 1024, |_, (faces, verdicts)| {
                 for (faces, verdicts) in faces.chunks(BATCH).zip(verdicts.chunks_mut(BATCH)) {

@@ -9,7 +9,13 @@ pub type V = Vector3<f64>;
 
 /// Seeded, so that a failure repeats.
 pub fn cases(cases: u32) -> Config {
-    Config { cases, rng_seed: RngSeed::Fixed(25), failure_persistence: None, ..Config::default() }
+    Config {
+        cases,
+        rng_seed: RngSeed::Fixed(25),
+        failure_persistence: None,
+        max_shrink_iters: 50,
+        ..Config::default()
+    }
 }
 
 pub fn wide(point: impl Into<[f32; 3]>) -> V {

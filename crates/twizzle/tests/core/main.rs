@@ -1,6 +1,8 @@
 //! The core, through its public API.
 
+mod blending;
 mod common;
+mod deformers;
 mod gltf;
 mod lesson_files;
 mod matching;
@@ -9,9 +11,11 @@ mod obj;
 mod playing;
 mod ply;
 mod point_lists;
+mod refinement;
 mod round_trips;
 mod sampling;
 mod shapes;
+mod steps;
 mod stl;
 mod twist;
 mod view;

@@ -1,12 +1,90 @@
 //! Animations of morph weights.
 
+use std::collections::HashMap;
+
 use serde_json::Value;
 
 use super::accessor::Decoder;
 use super::builder::Builder;
 use super::json::{Item, index, list_mut, push, remove};
+use crate::Part;
 use crate::formats::error::Result;
-use crate::model::Target;
+use crate::model::{Interpolation, Target, Track};
+
+/// Each animation that drives weights, by name. A faulty track costs only itself.
+pub(super) fn read(
+    decoder: &Decoder<'_>,
+    parts: &[Part],
+    notices: &mut Vec<String>,
+) -> Vec<(String, Vec<Track>)> {
+    let targets: HashMap<_, _> = parts
+        .iter()
+        .filter(|part| !part.mesh.targets.is_empty())
+        .map(|part| (part.source.node(), &part.mesh.targets))
+        .collect();
+    let mut animations = Vec::new();
+    for (number, animation) in
+        Item::root(&decoder.document.json).get("animations").items().enumerate()
+    {
+        let mut tracks = Vec::new();
+        for channel in animation
+            .get("channels")
+            .items()
+            .filter(|channel| channel.value["target"]["path"] == "weights")
+        {
+            let node = index(&channel.value["target"]["node"]);
+            let (Some(node), Some(targets)) = (node, targets.get(&node)) else { continue };
+            match channel.get("sampler").whole().and_then(|sampler| {
+                track(decoder, &animation.get("samplers").at(sampler), node, targets)
+            }) {
+                Ok(track) => tracks.push(track),
+                Err(error) => notices.push(format!("left out an animation of weights: {error}")),
+            }
+        }
+        if !tracks.is_empty() {
+            animations.push((
+                animation.value["name"].as_str().map_or(number.to_string(), str::to_owned),
+                tracks,
+            ));
+        }
+    }
+    animations
+}
+
+fn track(
+    decoder: &Decoder<'_>,
+    sampler: &Item<'_>,
+    node: usize,
+    targets: &[Target],
+) -> Result<Track> {
+    let (interpolation, rows) = match sampler.get("interpolation").text() {
+        "STEP" => (Interpolation::Step, 1),
+        "LINEAR" | "" => (Interpolation::Linear, 1),
+        "CUBICSPLINE" => (Interpolation::Cubic, 3),
+        _ => return Err(sampler.error("its interpolation is not STEP, LINEAR or CUBICSPLINE")),
+    };
+    let numbers = |key| {
+        decoder.booked_accessor(&sampler.get(key))?.vectors::<1>(None).map(Vec::into_flattened)
+    };
+    let (times, values) = (numbers("input")?, numbers("output")?);
+    if times.is_empty() || !times.is_sorted() {
+        return Err(sampler.error("its times do not rise"));
+    } else if values.len() != times.len() * rows * targets.len() {
+        return Err(sampler.error(format!(
+            "it has {} values for {} keys of {} targets",
+            values.len(),
+            times.len(),
+            targets.len()
+        )));
+    }
+    Ok(Track {
+        node,
+        targets: targets.iter().map(|target| target.name.clone()).collect(),
+        interpolation,
+        times,
+        values,
+    })
+}
 
 fn drives_weights(channel: &Value, node: usize) -> bool {
     channel["target"]["path"] == "weights" && index(&channel["target"]["node"]) == Some(node)

@@ -18,21 +18,18 @@ use crate::{Mesh, Model, Part};
 pub fn read(bytes: &[u8], companions: &mut dyn Companions) -> Result<Loaded> {
     let mut document = Document::parse(bytes, companions)?;
     let mut notices = Vec::new();
-    let (origin, parts) = parts(&document, companions, &mut notices)?;
+    let model = model(&document, companions, &mut notices)?;
     (document.origin, document.materials) =
-        (origin, parts.iter().map(|part| part.material.clone()).collect());
+        (model.origin, model.parts.iter().map(|part| part.material.clone()).collect());
     notices.dedup();
-    Ok(Loaded {
-        model: Model { origin, document: Some(Arc::new(document)), ..Model::new(parts) },
-        notices,
-    })
+    Ok(Loaded { model: Model { document: Some(Arc::new(document)), ..model }, notices })
 }
 
-fn parts(
+fn model(
     document: &Document,
     companions: &mut dyn Companions,
     notices: &mut Vec<String>,
-) -> Result<([f64; 3], Vec<Part>)> {
+) -> Result<Model> {
     let decoder = Decoder::new(document);
     let scene = Scene::new(&decoder)?;
     // Everything is booked first, so that a file past the limit is refused at once.
@@ -61,7 +58,10 @@ fn parts(
         set_default_weights(&scene, placement, &mut mesh)?;
         poses.push(Pose::new(&decoder, &scene, placement, &mesh)?);
         let transform = Affine3::from_matrix_unchecked(scene.worlds[placement.node]);
-        let source = Source { transform, link: Some(Link { document: document.id, part: number }) };
+        let source = Source {
+            transform,
+            link: Some(Link { document: document.id, part: number, node: placement.node }),
+        };
         parts.push(Part { name: scene.name(placement).to_owned(), mesh, material, source });
     }
 
@@ -84,7 +84,8 @@ fn parts(
                 .map_err(|error| scene.node(placement).error(error))?;
         }
     }
-    Ok((origin, parts))
+    let animations = super::animation::read(&decoder, &parts, notices);
+    Ok(Model { origin, animations, ..Model::new(parts) })
 }
 
 /// A node's weights win over its mesh's.

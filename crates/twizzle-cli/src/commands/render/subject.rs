@@ -1,0 +1,55 @@
+//! From the inputs to what is shown.
+
+use twizzle::deform::Step;
+use twizzle::morph::{Choreography, Sequence};
+use twizzle::sample::Shape;
+use twizzle::show::{Act, Show};
+
+use super::Render;
+use crate::files::Files;
+use crate::terminal::with_progress;
+use crate::{Result, steps};
+
+impl Render {
+    pub(super) fn show(&self, files: &mut Files) -> Result<Show> {
+        let (mut shapes, mut steps, mut weights) = (Vec::new(), Vec::<Step>::new(), Vec::new());
+        for input in &self.inputs {
+            let text = input.to_string_lossy();
+            let is_file = input.exists()
+                || twizzle_io::is_picture(input)
+                || twizzle_io::format_of(input).is_ok();
+            match text.find([':', '=']).map(|mark| &text[mark..=mark]).filter(|_| !is_file) {
+                Some(":") => steps.push(text.parse()?),
+                Some(_) => weights.push(crate::commands::blend::weight(&text)?),
+                None => shapes.push(files.open_shape(input)?),
+            }
+        }
+        if shapes.len() > 1 {
+            if !steps.is_empty() || !weights.is_empty() || self.clip.is_some() {
+                return Err(
+                    "steps, weights and clips are for one model, and several inputs make a morph"
+                        .into(),
+                );
+            }
+            let mut plan = Choreography::default().with_points(self.points);
+            plan.matching = plan.matching.filter(|_| !self.unmatched);
+            return Ok(Show::Morph(with_progress("matching", |progress| {
+                Sequence::with_progress(&shapes, &plan, progress)
+            })?));
+        }
+        let Some(Shape::Model(model)) = shapes.pop() else {
+            return Err("expected a model, or two or more shapes to morph between".into());
+        };
+        let stack = steps::place(&steps, &model)?;
+        let mut act = Act::new(model, stack)?;
+        for (name, weight) in &weights {
+            let target = act.blend().target(name)?;
+            act.weights.set(target, *weight)?;
+        }
+        let first = (steps.is_empty() && weights.is_empty() && !act.blend().clips().is_empty())
+            .then_some(0);
+        act.clip =
+            self.clip.as_ref().map(|clip| act.blend().clip_index(clip)).transpose()?.or(first);
+        Ok(act.into())
+    }
+}

@@ -1,0 +1,69 @@
+use twizzle::shapes::Bar;
+
+use crate::common::Folder;
+
+fn folder() -> Folder {
+    Folder::with([("box.stl", Bar::new([20.0, 20.0, 30.0]).mesh().unwrap().into())])
+}
+
+#[test]
+fn a_box_twists_smoothly_by_default_and_keeps_its_triangles_on_request() {
+    let folder = folder();
+    assert!(
+        folder
+            .run("deform box.stl out.stl twist:360")
+            .starts_with("twist:360,axis=z,origin=0/0/-15,range=-15..15\n12 triangles became")
+    );
+    // The corners sweep a circle.
+    let size = folder.open("out.stl").bounds().unwrap().size();
+    assert!((size.x - 800_f32.sqrt()).abs() < 0.05 && size.z == 30.0);
+    folder.run("deform box.stl same.stl taper:1 --keep-topology");
+    assert_eq!(
+        (folder.open("same.stl").triangle_count(), folder.open("same.stl").bounds().unwrap().max.x),
+        (12, 20.0)
+    );
+}
+
+#[test]
+fn mistakes_and_folds_are_explained() {
+    let folder = folder();
+    assert!(
+        folder
+            .exits(2, "deform box.stl out.stl bend:45,towards=x")
+            .contains("as in bend:45,axis=z,toward=x")
+    );
+    assert!(
+        folder
+            .exits(1, "deform box.stl out.stl twist:360 --budget 100")
+            .contains("raise --tolerance or --budget")
+    );
+    assert!(!folder.path("out.stl").exists());
+    assert!(folder.run("deform box.stl out.stl bend:350").contains("turned inside out"));
+}
+
+#[test]
+fn shader_text_does_not_depend_on_the_values() {
+    let folder = folder();
+    let code = |line| folder.run(line).split_once("// twizzle_parameters").unwrap().0.to_owned();
+    assert_eq!(
+        code("shader twist:90 wave:5%"),
+        code("shader twist:-7,axis=x wave:1,phase=9 --model box.stl")
+    );
+    assert!(
+        code("shader bend:9,weights=mask -l wgsl")
+            .contains("fn twizzle_deform(vertex: TwizzleVertex, weight0: f32)")
+    );
+}
+
+#[test]
+fn baked_targets_blend_back_to_their_shapes() {
+    let folder = folder();
+    folder.run("deform box.stl wide.stl taper:1 --keep-topology");
+    folder.run("bake box.stl a.glb wide.stl");
+    folder.run("bake a.glb b.glb turned=twist:45 turned=taper:-0.5");
+    assert_eq!(folder.open("b.glb").target_names(), ["wide", "turned"]);
+    folder.run("blend b.glb half.obj wide=0.5 1=0");
+    assert_eq!(folder.open("half.obj").bounds().unwrap().max.x, 15.0);
+    assert!(folder.exits(1, "blend b.glb c.obj wid=1").contains("the closest are \"wide\""));
+    assert!(folder.exits(1, "bake box.stl c.obj wide.stl").contains("only .glb"));
+}

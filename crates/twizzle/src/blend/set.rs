@@ -1,0 +1,312 @@
+use std::collections::HashMap;
+use std::ops::Range;
+
+use nalgebra::Vector3;
+
+use super::layer::{Direction, Layer, Position, Source, TILE};
+use super::normals::NormalDeltas;
+use super::{Clip, Handle, Weights};
+use crate::deform::VerticesMut;
+use crate::error::{Error, Result, require_all_finite, require_length};
+use crate::model::Target;
+use crate::{Bounds, Mesh, Model};
+
+/// A model's morph targets, ready to evaluate. It never changes, so threads can share it.
+///
+/// Its vertices are those of all the model's parts, end to end.
+#[derive(Clone, Debug)]
+pub struct Blend {
+    names: Vec<String>,
+    defaults: Weights,
+    clips: Vec<Clip>,
+    /// Positions, normals and tangents. Where only some parts have one, the others get zeros.
+    base: Mesh,
+    base_bounds: Option<Bounds>,
+    layers: [Layer; 3],
+    /// The box round each slot's position deltas, and zero.
+    reaches: Vec<Bounds>,
+    part_ends: Vec<usize>,
+}
+
+/// What one slot does to one vertex, at weight 1.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Delta {
+    /// The vertex.
+    pub vertex: u32,
+    /// Its weight's place in [`Weights::slots`].
+    pub slot: u32,
+    /// The change of position.
+    pub position: [f32; 3],
+    /// The change of normal.
+    pub normal: [f32; 3],
+}
+
+impl Blend {
+    /// Prepares a model's targets and weight animations. Targets that have no normal deltas get
+    /// those that the faces imply.
+    pub fn new(model: &Model) -> Self {
+        let names: Vec<String> = model.target_names().into_iter().map(str::to_owned).collect();
+        let handles: HashMap<&str, usize> = names.iter().map(String::as_str).zip(0..).collect();
+        let (mut slots, mut slots_of, mut defaults) =
+            (HashMap::new(), vec![Vec::new(); names.len()], Vec::new());
+        let (mut targets, mut part_ends, mut first) = (Vec::new(), Vec::new(), 0);
+        for part in &model.parts {
+            let mut normal_deltas = NormalDeltas::new(&part.mesh);
+            for target in &part.mesh.targets {
+                let slot =
+                    *slots.entry((part.source.node(), target.name.as_str())).or_insert_with(|| {
+                        slots_of[handles[target.name.as_str()]].push(defaults.len());
+                        defaults.push(target.weight);
+                        defaults.len() - 1
+                    });
+                targets.push((slot, first, normal_deltas.complete(target)));
+            }
+            first += part.mesh.positions.len();
+            part_ends.push(first);
+        }
+
+        type List = fn(&Target) -> &[[f32; 3]];
+        let lists: [List; 3] =
+            [|target| &target.positions, |target| &target.normals, |target| &target.tangents];
+        let layers = lists.map(|list| {
+            let sources = targets.iter().map(|(slot, first, target)| Source {
+                slot: *slot,
+                first: *first,
+                vertices: &target.vertices,
+                deltas: list(target),
+            });
+            Layer::new(first, defaults.len(), sources)
+        });
+        let mut reaches =
+            vec![Bounds { min: Default::default(), max: Default::default() }; defaults.len()];
+        for (slot, _, target) in &targets {
+            reaches[*slot] =
+                Bounds::of(&target.positions).into_iter().fold(reaches[*slot], Bounds::union);
+        }
+        let clips = model.animations.iter().map(|(name, tracks)| {
+            let bound = tracks.iter().map(|track| {
+                (
+                    track.clone(),
+                    track
+                        .targets
+                        .iter()
+                        .map(|name| slots.get(&(Some(track.node), name.as_str())).copied())
+                        .collect(),
+                )
+            });
+            Clip { name: name.clone(), tracks: bound.collect(), slot_count: defaults.len() }
+        });
+        let clips = clips
+            .filter(|clip| clip.tracks.iter().any(|(_, slots)| slots.iter().any(Option::is_some)))
+            .collect();
+        let base = Mesh {
+            positions: joined(model, |mesh| &mesh.positions),
+            normals: joined(model, |mesh| &mesh.normals),
+            tangents: joined(model, |mesh| &mesh.tangents),
+            ..Mesh::default()
+        };
+        Self {
+            names,
+            defaults: Weights { slots: defaults, slots_of: slots_of.into() },
+            clips,
+            base_bounds: base.bounds(),
+            base,
+            layers,
+            reaches,
+            part_ends,
+        }
+    }
+
+    /// The targets' names, each once.
+    pub fn names(&self) -> &[String] {
+        &self.names
+    }
+
+    /// Every target's handle, in the order of [`names`](Self::names).
+    pub fn targets(&self) -> impl ExactSizeIterator<Item = Handle> + use<> {
+        (0..self.names.len()).map(Handle)
+    }
+
+    /// The target with this name or, failing that, this number. The error suggests close names.
+    pub fn target(&self, name: &str) -> Result<Handle> {
+        find("morph target", name, self.names.iter().map(String::as_str)).map(Handle)
+    }
+
+    /// The model's animations of weights.
+    pub fn clips(&self) -> &[Clip] {
+        &self.clips
+    }
+
+    /// The clip with this name or, failing that, this number.
+    pub fn clip(&self, name: &str) -> Result<&Clip> {
+        self.clip_index(name).map(|index| &self.clips[index])
+    }
+
+    /// That clip's place among the [`clips`](Self::clips).
+    pub fn clip_index(&self, name: &str) -> Result<usize> {
+        find("weight clip", name, self.clips.iter().map(Clip::name))
+    }
+
+    /// The weights that the model has when nothing animates it.
+    pub fn weights(&self) -> Weights {
+        self.defaults.clone()
+    }
+
+    /// How many vertices there are.
+    pub fn vertex_count(&self) -> usize {
+        self.base.positions.len()
+    }
+
+    /// Which of the vertices belong to each of the model's parts.
+    pub fn parts(&self) -> impl Iterator<Item = Range<usize>> {
+        self.part_ends.iter().scan(0, |start, &end| Some(std::mem::replace(start, end)..end))
+    }
+
+    /// Writes every vertex's position. This costs a copy, and what the non-zero weights touch.
+    pub fn apply(&self, weights: &Weights, out: &mut [[f32; 3]]) -> Result<()> {
+        self.apply_to_vertices(weights, VerticesMut { positions: out, ..Default::default() })
+    }
+
+    /// Like [`apply`](Self::apply), and writes unit normals and tangents into the buffers for them
+    /// that are not empty. The model must have those.
+    pub fn apply_to_vertices(&self, weights: &Weights, out: VerticesMut<'_>) -> Result<()> {
+        let (base, weights) = (&self.base, self.slots(weights)?);
+        require_length("output positions", base.positions.len(), out.positions.len())?;
+        require_length(
+            "output normals",
+            if out.normals.is_empty() { 0 } else { base.normals.len() },
+            out.normals.len(),
+        )?;
+        require_length(
+            "output tangents",
+            if out.tangents.is_empty() { 0 } else { base.tangents.len() },
+            out.tangents.len(),
+        )?;
+        self.layers[0].apply(weights, &base.positions, out.positions, Position);
+        if !out.normals.is_empty() {
+            self.layers[1].apply(weights, &base.normals, out.normals, Direction);
+        }
+        if !out.tangents.is_empty() {
+            self.layers[2].apply(weights, &base.tangents, out.tangents, Direction);
+        }
+        Ok(())
+    }
+
+    /// Gives the model that this was made from the weights' shape for good, and removes its targets.
+    pub fn pose(&self, weights: &Weights, model: &mut Model) -> Result<()> {
+        require_length("parts", self.part_ends.len(), model.parts.len())?;
+        model.meshes().zip(self.parts()).try_for_each(|(mesh, range)| {
+            require_length("vertices", range.len(), mesh.positions.len())
+        })?;
+        let Mesh { mut positions, mut normals, mut tangents, .. } = self.base.clone();
+        self.apply_to_vertices(
+            weights,
+            VerticesMut {
+                positions: &mut positions,
+                normals: &mut normals,
+                tangents: &mut tangents,
+            },
+        )?;
+        require_all_finite("blended position", &positions)?;
+        require_all_finite("blended normal", &normals)?;
+        require_all_finite("blended tangent", &tangents)?;
+        for (mesh, range) in model
+            .parts
+            .iter_mut()
+            .map(|part| &mut part.mesh)
+            .zip(self.parts())
+            .filter(|(mesh, _)| !mesh.targets.is_empty())
+        {
+            mesh.positions.copy_from_slice(&positions[range.clone()]);
+            mesh.normals
+                .iter_mut()
+                .zip(normals.iter().skip(range.start))
+                .for_each(|(own, new)| *own = *new);
+            mesh.tangents
+                .iter_mut()
+                .zip(tangents.iter().skip(range.start))
+                .for_each(|(own, new)| *own = *new);
+            mesh.targets.clear();
+        }
+        Ok(())
+    }
+
+    /// A box that holds every vertex under these weights, found without visiting any.
+    pub fn bounds(&self, weights: &Weights) -> Result<Option<Bounds>> {
+        let reaches = self
+            .reaches
+            .iter()
+            .zip(self.slots(weights)?)
+            .map(|(reach, &weight)| [reach.min.coords * weight, reach.max.coords * weight]);
+        let (low, high) = reaches
+            .fold((Vector3::zeros(), Vector3::zeros()), |(low, high), [a, b]| {
+                (low + a.inf(&b), high + a.sup(&b))
+            });
+        Ok(self.base_bounds.map(|Bounds { min, max }| {
+            let rounding = Vector3::repeat(
+                1e-5 * (high - low).amax() + 1e-6 * min.coords.amax().max(max.coords.amax()),
+            );
+            Bounds { min: min + low - rounding, max: max + high + rounding }
+        }))
+    }
+
+    /// Everything that the targets do, by vertex and then by slot, for blending in a shader.
+    pub fn deltas(&self) -> impl Iterator<Item = Delta> {
+        (0..self.vertex_count().div_ceil(TILE)).flat_map(|tile| {
+            let mut deltas = std::collections::BTreeMap::new();
+            for (layer, is_normal) in self.layers.iter().zip([false, true]) {
+                layer.for_each_in(tile, |vertex, slot, axis, value| {
+                    let delta = deltas.entry((vertex, slot)).or_insert(Delta {
+                        vertex: vertex as u32,
+                        slot,
+                        ..Delta::default()
+                    });
+                    (if is_normal { &mut delta.normal } else { &mut delta.position })[axis] = value;
+                });
+            }
+            deltas.into_values()
+        })
+    }
+
+    /// The memory that the deltas take, in bytes.
+    pub fn delta_bytes(&self) -> usize {
+        self.layers.iter().map(Layer::bytes).sum()
+    }
+
+    fn slots<'a>(&self, weights: &'a Weights) -> Result<&'a [f32]> {
+        require_length("weights", self.reaches.len(), weights.slots.len()).map(|()| weights.slots())
+    }
+}
+
+fn joined<const N: usize>(model: &Model, list: fn(&Mesh) -> &Vec<[f32; N]>) -> Vec<[f32; N]> {
+    let padded = |mesh| {
+        list(mesh).iter().copied().chain(std::iter::repeat([0.0; N])).take(mesh.positions.len())
+    };
+    if model.meshes().all(|mesh| list(mesh).is_empty()) {
+        Vec::new()
+    } else {
+        model.meshes().flat_map(padded).collect()
+    }
+}
+
+fn find<'a>(
+    what: &'static str,
+    name: &str,
+    names: impl ExactSizeIterator<Item = &'a str> + Clone,
+) -> Result<usize> {
+    let found = names
+        .clone()
+        .position(|known| known == name)
+        .or(name.parse().ok().filter(|&index| index < names.len()));
+    found.ok_or_else(|| {
+        let mut close: Vec<_> = names
+            .map(|known| (strsim::jaro_winkler(&known.to_lowercase(), &name.to_lowercase()), known))
+            .collect();
+        close.sort_by(|a, b| b.0.total_cmp(&a.0));
+        Error::UnknownName {
+            what,
+            name: name.to_owned(),
+            close: close.iter().take(4).map(|close| close.1.to_owned()).collect(),
+        }
+    })
+}

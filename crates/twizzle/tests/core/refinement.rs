@@ -1,0 +1,206 @@
+use std::f32::consts::TAU;
+
+use proptest::prelude::*;
+use twizzle::deform::Falloff;
+use twizzle::formats::Format;
+use twizzle::model::Target;
+use twizzle::refine::{Refiner, folds};
+use twizzle::shapes::{self, Bar};
+use twizzle::{Axis, Deform, Deformer, Error, Mesh, Model};
+
+use crate::common::*;
+use crate::deformers::{apply, every_kind};
+use crate::gltf::Gltf;
+
+fn cube() -> Model {
+    Bar::new([2.0; 3]).mesh().unwrap().into()
+}
+
+/// The largest gap at many places on each triangle, none of which refinement probes.
+fn gap(stack: &[Deformer], mesh: &Mesh) -> f64 {
+    let moved = apply(stack, mesh.positions());
+    let rest: Vec<V> = mesh.positions().iter().map(|&point| wide(point)).collect();
+    let places = (0..=9).flat_map(|i| {
+        (0..=9 - i).map(move |j| [i, j, 9 - i - j].map(|share| f64::from(share) / 9.0))
+    });
+    let mix = |list: &[V], triangle: &[u32; 3], shares: [f64; 3]| {
+        (0..3).map(|corner| list[triangle[corner] as usize] * shares[corner]).sum::<V>()
+    };
+    let pairs: Vec<_> = mesh
+        .triangles()
+        .iter()
+        .flat_map(|triangle| {
+            places
+                .clone()
+                .map(|shares| (mix(&rest, triangle, shares), mix(&moved, triangle, shares)))
+        })
+        .collect();
+    let truths = apply(stack, &pairs.iter().map(|pair| pair.0.cast().into()).collect::<Vec<_>>());
+    truths.iter().zip(pairs).map(|(truth, pair)| (truth - pair.1).norm()).fold(0.0, f64::max)
+}
+
+fn subdivided(stack: &[Deformer], mut model: Model, tolerance: f32) -> Mesh {
+    let report =
+        Refiner::new(tolerance).unwrap().with_budget(300_000).subdivide(stack, &mut model).unwrap();
+    let mesh = model.parts.remove(0).mesh;
+    assert!(
+        report.error <= tolerance && gap(stack, &mesh) <= f64::from(tolerance),
+        "{stack:?}: {}",
+        gap(stack, &mesh) / f64::from(tolerance)
+    );
+    mesh
+}
+
+#[test]
+fn whole_turns_and_small_bumps_are_not_missed() {
+    let axis = Axis::fit(&cube()).unwrap();
+    for turns in [2.0, 4.0, 8.0] {
+        assert!(
+            subdivided(&[Deformer::twist(turns * TAU, axis).unwrap()], cube(), 0.05)
+                .triangles()
+                .len()
+                > 1000
+        );
+    }
+    let bump = Deformer::taper(0.5, axis)
+        .unwrap()
+        .with_falloff(Falloff::sphere([0.37, 0.71, 1.0], 0.0, 0.03).unwrap());
+    assert!((50..20_000).contains(&subdivided(&[bump], cube(), 0.02).triangles().len()));
+}
+
+#[test]
+fn nothing_is_cut_that_does_not_need_it() {
+    let axis = Axis::Y.with_origin([0.0, 0.5, 0.0]).unwrap().with_range(0.0..0.5).unwrap();
+    let mesh = subdivided(&[Deformer::twist(2.0, axis).unwrap()], cube(), 0.005);
+    assert!(mesh.positions().iter().filter(|point| point[1] < 0.499).count() <= 20);
+    assert_eq!(
+        subdivided(&[Deformer::twist(0.0, axis).unwrap()], cube(), 1e-4),
+        cube().parts[0].mesh
+    );
+    // A bend curves a sheet one way only: the arc of radius 1 needs 71 chords, and a square
+    // grid that fine would have 10,000 triangles.
+    let sheet = shapes::plane([2.0; 2], [1; 2]).unwrap().into();
+    assert!(
+        subdivided(&[Deformer::bend_rate(1.0, Axis::X).unwrap()], sheet, 1e-4).triangles().len()
+            < 4000
+    );
+}
+
+#[test]
+fn parts_and_an_stls_unshared_vertices_stay_joined() {
+    let soup = Shelf::round_trip(Format::Stl, &cube()).parts.remove(0).mesh;
+    let half = |triangles: &[[u32; 3]]| {
+        Mesh::new(soup.positions().to_vec(), triangles.to_vec()).unwrap().into()
+    };
+    let mut model = Model::new(soup.triangles().chunks(5).map(half).collect());
+    Refiner::new(0.01)
+        .unwrap()
+        .deform(&every_kind(0.5, 1.0, Axis::fit(&model).unwrap())[..2], &mut model)
+        .unwrap();
+    assert!(is_closed(&Shelf::round_trip(Format::Stl, &model).parts[0].mesh));
+}
+
+#[test]
+fn uvs_colours_weights_targets_and_lines_are_carried_along() {
+    let sheet = shapes::plane([2.0; 2], [1; 2]).unwrap();
+    let ramp = |point: &[f32; 3]| (point[0] + 1.0) / 2.0;
+    let weights: Vec<f32> = sheet.positions().iter().map(ramp).collect();
+    let lift: Vec<_> = weights.iter().map(|&weight| [0.0, weight, 0.0]).collect();
+    let sheet = sheet
+        .with_colors(weights.iter().map(|&weight| [weight; 4]).collect())
+        .unwrap()
+        .with_lines(vec![[0, 3]])
+        .unwrap();
+    let mut model =
+        Model::from(sheet.with_target(Target::new("lift", &lift, &[], &[]).unwrap()).unwrap());
+    let twist = Deformer::twist_rate(2.0, Axis::Z).unwrap().with_weights(weights).unwrap();
+    let report = Refiner::new(0.01).unwrap().subdivide(&twist, &mut model).unwrap();
+    let mesh = &model.parts[0].mesh;
+    assert!(mesh.triangles().len() > 100 && mesh.lines().len() > 10);
+    for (i, point) in mesh.positions().iter().enumerate() {
+        let carried = [
+            mesh.uvs().unwrap()[i][0],
+            mesh.colors().unwrap()[i][1],
+            report.stack[0].weights().unwrap()[i],
+        ];
+        assert!(carried.iter().all(|value| (value - ramp(point)).abs() < 1e-6));
+    }
+    assert!(
+        mesh.targets()[0]
+            .deltas()
+            .all(|(vertex, delta)| (delta[1] - ramp(&mesh.positions()[vertex as usize])).abs()
+                < 1e-6)
+    );
+}
+
+#[test]
+fn a_refined_skin_is_written_back_and_poses_the_same() {
+    let mut model = Gltf::skinned().model();
+    Refiner::new(0.01)
+        .unwrap()
+        .deform(&Deformer::twist_rate(1.0, Axis::Z).unwrap(), &mut model)
+        .unwrap();
+    let again = Shelf::round_trip(Format::Glb, &model);
+    assert_same_surface(&model, &again, 1e-5);
+    let weights = again.parts[0]
+        .mesh
+        .attributes()
+        .iter()
+        .find(|attribute| attribute.name == "WEIGHTS_0")
+        .unwrap();
+    assert!(
+        model.triangle_count() > 20
+            && weights
+                .values
+                .chunks(4)
+                .skip(3)
+                .all(|weights| (weights.iter().sum::<f64>() - 1.0).abs() < 1e-6)
+    );
+}
+
+#[test]
+fn folds_are_reported_and_hopeless_jobs_refused() {
+    let (mut model, axis) = (cube(), Axis::fit(&cube()).unwrap());
+    assert!(folds(&Deformer::bend(1.9, axis).unwrap(), &model).unwrap().is_empty());
+    let report = Refiner::fit(&model)
+        .deform(&Deformer::bend(4.0, axis).unwrap(), &mut model.clone())
+        .unwrap();
+    assert!(!report.folds.is_empty() && report.folds.iter().all(|point| point[0] > 0.499));
+
+    let twist = Deformer::twist(TAU, axis).unwrap();
+    let refused =
+        Refiner::new(1e-4).unwrap().with_budget(5000).deform(&twist, &mut model).unwrap_err();
+    assert_eq!(
+        (refused, model.triangle_count()),
+        (Error::Limit { what: "added triangles", limit: 5000 }, 12)
+    );
+    assert!(
+        Refiner::new(1e-9).unwrap().deform(&twist, &mut model).is_err()
+            && Refiner::new(0.0).is_err()
+    );
+}
+
+#[test]
+fn the_thread_count_changes_nothing() {
+    let refine = || subdivided(&[Deformer::twist_rate(3.0, Axis::Y).unwrap()], cube(), 0.004);
+    assert!(with_threads(1, refine) == with_threads(3, refine));
+}
+
+proptest! {
+    #![proptest_config(cases(60))]
+
+    #[test]
+    fn any_stack_ends_closed_and_within_its_tolerance(
+        kinds in prop::collection::vec(0..9_usize, 1..3),
+        (amount, scale) in (-0.6..0.6_f32, -3..4),
+        direction in prop_oneof![Just([0.0, 1.0, 0.0]), [0.1..1_f32, -1.0..1_f32, -1.0..1_f32]],
+    ) {
+        let size = 10_f32.powi(scale);
+        let axis = Axis::new([0.0; 3], direction).unwrap().with_range(-0.7 * size..0.6 * size).unwrap();
+        let stack: Vec<_> = kinds.iter().map(|&kind| every_kind(amount, size, axis).swap_remove(kind)).collect();
+        let mut model = Model::from(subdivided(&stack, Bar::new([size, 2.0 * size, size]).mesh().unwrap().into(), 0.005 * size));
+        approx::assert_relative_eq!(volume(&model.parts[0].mesh), 2.0 * f64::from(size).powi(3), max_relative = 1e-5);
+        stack.deform(&mut model).unwrap();
+        prop_assert!(is_closed(&model.parts[0].mesh));
+    }
+}
