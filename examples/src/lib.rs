@@ -61,3 +61,12 @@ pub trait Demo {
     /// How long an animated picture of it should be.
     fn loop_length(&self) -> Duration;
 }
+
+/// Compiles the manual's code with the doctests.
+#[cfg(doctest)]
+#[doc = include_str!("../../README.md")]
+#[doc = include_str!("../../docs/deforming.md")]
+#[doc = include_str!("../../docs/morphing.md")]
+#[doc = include_str!("../../docs/morph-targets.md")]
+#[doc = include_str!("../../docs/drawing.md")]
+struct Manual;
