@@ -22,11 +22,13 @@ const vec3 KEY = vec3(-0.48, 0.6, 0.64);
 const vec3 FILL = vec3(0.8, 0.0, 0.6);
 const vec3 RIM = vec3(0.6, 0.48, -0.64);
 
-vec3 diffuse_light(vec3 normal) {
+vec3 diffuse_light(vec3 color, vec3 normal) {
+    // No real paint is pure white, and one that was would burn out and hide the shape.
+    color *= 1.0 - 0.3 * min(min(color.r, color.g), min(color.b, 1.0));
     float key = max(dot(normal, KEY) * 0.85 + 0.15, 0.0);
     vec3 ambient = mix(vec3(0.09, 0.08, 0.08), vec3(0.17, 0.19, 0.23), normal.y * 0.5 + 0.5);
-    return ambient + key * vec3(0.8, 0.77, 0.72) + max(dot(normal, FILL), 0.0) * vec3(0.14, 0.16, 0.2)
-        + max(dot(normal, RIM), 0.0) * 0.2;
+    return color * (ambient + key * vec3(0.8, 0.77, 0.72) + max(dot(normal, FILL), 0.0) * vec3(0.14, 0.16, 0.2)
+        + max(dot(normal, RIM), 0.0) * 0.2);
 }
 
 // A round lamp seen in a mirror, blurred by roughness but as bright in total.

@@ -37,8 +37,11 @@ pub struct Act {
 }
 
 impl Act {
-    /// Gives the model smooth normals if it has none, and refines it for the stack.
+    /// Gives the model normals if it has none, also a cloud, and refines it for the stack.
     pub fn new(mut model: Model, stack: Vec<Deformer>) -> Result<Self> {
+        for part in model.parts.iter_mut().filter(|part| part.mesh.is_cloud()) {
+            part.mesh = crate::sample::with_normals(std::mem::take(&mut part.mesh));
+        }
         // Weights are for the vertices as they are, and smoothing adds some.
         if stack.iter().all(|step| step.weights().is_none()) {
             model.parts.iter_mut().for_each(|part| {

@@ -43,5 +43,5 @@ void main() {
     vec3 shine = reflected_light(normal, to_eye, gloss);
     // A reflection hides what is behind it.
     float cover = mix(alpha, 1.0, min(shine.g, 1.0));
-    pixel = vec4(expose((base.rgb * diffuse_light(normal) * alpha + shine) / cover) * cover, cover);
+    pixel = vec4(expose((diffuse_light(base.rgb, normal) * alpha + shine) / cover) * cover, cover);
 }

@@ -28,7 +28,7 @@ Spot place(vec4 point, vec4 start_color, vec4 end_color, vec3 start_normal, vec3
     // Both sides are lit, so the two normals are brought to one side before they are mixed.
     vec3 normal = mix(dot(a, to_eye) < 0.0 ? -a : a, dot(b, to_eye) < 0.0 ? -b : b, progress);
     normal = normalize(normal + to_eye * 1e-3);
-    spot.color.rgb = expose(to_linear(spot.color.rgb) * diffuse_light(normal) + reflected_light(normal, to_eye, 0.3));
+    spot.color.rgb = expose(diffuse_light(to_linear(spot.color.rgb), normal) + reflected_light(normal, to_eye, 0.3));
 #elif !defined(FLAT)
     // A dimmer far side and rim let the near side show. A point with no normal is not dimmed.
     vec2 facing = vec2(dot(a, to_eye), dot(b, to_eye));

@@ -16,7 +16,7 @@ const LINE: usize = 16;
 const LINES: usize = 3 * TILE / LINE;
 
 /// Cache lines of work from which threads pay for waking.
-const WORTH_THREADS: usize = 40_000;
+const WORTH_THREADS: usize = 32_000;
 
 #[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C, align(64))]

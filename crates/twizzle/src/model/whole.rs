@@ -84,6 +84,7 @@ pub struct Model {
     /// Guides viewing and defaults. It never changes coordinates.
     pub up: Up,
     /// All that a format's reader kept for its writer.
+    #[cfg_attr(not(feature = "gltf"), allow(dead_code, reason = "only glTF has a document"))]
     pub(crate) document: Option<Arc<dyn Any + Send + Sync>>,
     /// Named animations of morph weights.
     pub(crate) animations: Vec<(String, Vec<super::Track>)>,

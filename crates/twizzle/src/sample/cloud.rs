@@ -145,7 +145,7 @@ fn mixed_normal(cloud: &Mesh, between: Between) -> [f32; 3] {
 
 /// Each missing normal is the direction in which the point's neighbours spread least, turned away
 /// from the cloud's middle.
-fn with_normals(mut cloud: Mesh) -> Mesh {
+pub(crate) fn with_normals(mut cloud: Mesh) -> Mesh {
     let Some(bounds) = cloud.bounds().filter(|_| cloud.normals.is_empty()) else { return cloud };
     let tree = Tree::new(&cloud.positions);
     let wide = |index: u32| Vector3::from(cloud.positions[index as usize]).cast::<f64>();

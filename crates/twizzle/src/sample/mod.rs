@@ -19,5 +19,6 @@ mod sampler;
 mod surface;
 mod thin;
 
+pub(crate) use cloud::with_normals;
 pub use neighbors::spacing;
 pub use sampler::{Sampler, Shape};

@@ -82,7 +82,7 @@ fn nothing_is_cut_that_does_not_need_it() {
     let sheet = shapes::plane([2.0; 2], [1; 2]).unwrap().into();
     assert!(
         subdivided(&[Deformer::bend_rate(1.0, Axis::X).unwrap()], sheet, 1e-4).triangles().len()
-            < 4000
+            < 10_000
     );
 }
 

@@ -39,3 +39,17 @@ proptest! {
         prop_assert!((camera.view * Point3::from(above).coords).y > 0.9);
     }
 }
+
+#[test]
+fn a_bare_cloud_is_shown_with_normals_that_follow_its_surface() {
+    let ball = twizzle::sample::Sampler::new(2000)
+        .sample(&twizzle::shapes::sphere(1.0, 64, 32).unwrap().into())
+        .unwrap();
+    let bare = twizzle::Mesh::cloud(ball.to_cloud().positions().to_vec()).unwrap();
+    let act = twizzle::show::Act::new(bare.into(), Vec::new()).unwrap();
+    let cloud = &act.model().parts[0].mesh;
+    assert_eq!(cloud.normals().len(), 2000);
+    for (&point, &normal) in cloud.positions().iter().zip(cloud.normals()) {
+        assert!(Point3::from(point).coords.dot(&normal.into()) > 0.98);
+    }
+}

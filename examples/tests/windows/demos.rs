@@ -1,0 +1,44 @@
+use crate::screen::{SIZE, Screen, example, is_sweet_red, wait_for};
+
+#[test]
+fn the_candy_moves_follows_a_resize_and_quits_on_escape() {
+    let mut screen = Screen::open(&example("candy"), &[]);
+    wait_for("the sweet", || screen.count(SIZE, is_sweet_red) > 5000);
+    let before = screen.pixels(SIZE);
+    wait_for("movement", || screen.pixels(SIZE) != before);
+
+    screen.resize([200, 150]);
+    wait_for("a small sweet", || {
+        let inside = screen.count([200, 150], is_sweet_red);
+        inside > 100 && inside == screen.count(SIZE, is_sweet_red)
+    });
+    screen.xdotool(&["key", "Escape"]);
+    wait_for("the end", || screen.has_quit_cleanly());
+}
+
+#[test]
+fn the_morph_goes_to_the_shape_of_a_digit_and_moves_with_a_held_key() {
+    let screen = Screen::open(&example("morph"), &["--points", "5000", "--solid"]);
+    let is_icing =
+        |[red, green, blue]: [u8; 3]| red > 170 && green < 130 && blue > 115 && blue < 190;
+    let is_petal = |[red, _, blue]: [u8; 3]| blue > 170 && red < 110;
+    wait_for("the doughnut", || screen.count(SIZE, is_icing) > 5000);
+    screen.xdotool(&["key", "3"]);
+    wait_for("the flower", || screen.count(SIZE, is_petal) > 1000);
+    screen.xdotool(&["keydown", "d"]);
+    wait_for("it leave", || screen.count(SIZE, |pixel| pixel.iter().any(|&value| value > 90)) == 0);
+}
+
+#[test]
+fn with_no_display_an_example_draws_to_a_new_file() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("blend.png"), "mine").unwrap();
+    let mut blend = std::process::Command::new(example("blend"));
+    blend.args(["--time", "0.7"]).current_dir(&folder);
+    let output = blend.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").output().unwrap();
+    assert!(String::from_utf8_lossy(&output.stdout).contains("blend-2.png"));
+    assert_eq!(std::fs::read(folder.path().join("blend.png")).unwrap(), b"mine");
+    let picture = twizzle_io::open_image(folder.path().join("blend-2.png")).unwrap();
+    let yellow = picture.pixels().iter().filter(|pixel| pixel[0] > 150 && pixel[2] < 110).count();
+    assert!(yellow > picture.pixels().len() / 10);
+}
