@@ -48,8 +48,8 @@ fn a_bare_cloud_is_shown_with_normals_that_follow_its_surface() {
     let bare = twizzle::Mesh::cloud(ball.to_cloud().positions().to_vec()).unwrap();
     let act = twizzle::show::Act::new(bare.into(), Vec::new()).unwrap();
     let cloud = &act.model().parts[0].mesh;
-    assert_eq!(cloud.normals().len(), 2000);
-    for (&point, &normal) in cloud.positions().iter().zip(cloud.normals()) {
-        assert!(Point3::from(point).coords.dot(&normal.into()) > 0.98);
+    assert_eq!(cloud.normals().unwrap().len(), 2000);
+    for (&point, &normal) in cloud.positions().iter().zip(cloud.normals().unwrap()) {
+        assert!(Point3::from(point).coords.dot(&Point3::from(normal).coords) > 0.98);
     }
 }
