@@ -84,7 +84,7 @@ impl Panel {
         });
         let usual = ["twizzled.glb", "twizzled.png", "twizzled.gif"][self.product as usize];
         ui.horizontal(|ui| {
-            ui.add(TextEdit::singleline(&mut self.to_save).hint_text(usual).desired_width(165.0));
+            ui.add(TextEdit::singleline(&mut self.to_save).hint_text(usual).desired_width(156.0));
             let name = Some(self.to_save.trim()).filter(|name| !name.is_empty()).unwrap_or(usual);
             if ui.add_enabled(session.saving.is_none(), egui::Button::new("Save")).clicked() {
                 session.saving =

@@ -5,11 +5,11 @@ use crate::screen::{Screen, is_sweet_red, studio, wait_for};
 
 const SCENE: [usize; 2] = [750, 720];
 const OPEN_FIELD: [u32; 2] = [880, 17];
-const LOGO: [u32; 2] = [1030, 41];
+const LOGO: [u32; 2] = [1068, 41];
 const SAVE_FIELD: [u32; 2] = [840, 100];
-const SAVE: [u32; 2] = [960, 100];
+const SAVE: [u32; 2] = [954, 100];
 const COPY_COMMAND: [u32; 2] = [1030, 100];
-const ADD_BEND: [u32; 2] = [828, 192];
+const ADD_BEND: [u32; 2] = [840, 192];
 
 fn enter(screen: &Screen, field: [u32; 2], text: &str) {
     screen.click(field);
