@@ -4,14 +4,14 @@ use twizzle::shapes::{self, Bar};
 use twizzle::{Axis, Deformer, Model};
 use twizzle_benches::time;
 
-/// A size is the number of triangles made, to the nearest thousand.
+/// A size is about the number of triangles in the result.
 pub fn run(criterion: &mut Criterion) {
     let (bar, torus) =
         (|| Bar::new([20.0, 60.0, 20.0]).mesh(), || shapes::torus(20.0, 8.0, 300, 150));
     let cases: [(_, _, fn() -> _, _); 3] = [
-        ("bar", 7_000, bar, 0.05),
-        ("bar", 650_000, bar, 0.0005),
-        ("torus", 500_000, torus, 0.002),
+        ("bar", 6_700, bar, 0.05),
+        ("bar", 623_000, bar, 0.0005),
+        ("torus", 298_000, torus, 0.002),
     ];
     for (name, size, mesh, tolerance) in cases {
         time(criterion, ("refine", name, size), || {

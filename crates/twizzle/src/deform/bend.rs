@@ -1,16 +1,24 @@
+use std::f32::consts::TAU;
+
 use super::{Axis, Deformer};
 use crate::error::Result;
 use crate::real::{Real, TURNS_PER_RADIAN, Vec3};
 
+/// Taylor series of `versine / angle / turns` and `sin / angle - 1`, in turns squared.
+const ASIDE: [f32; 3] = [TAU / 2.0, -TAU * TAU_2 / 24.0, TAU * TAU_2 * TAU_2 / 720.0];
+const BACK: [f32; 3] = [0.0, -TAU_2 / 6.0, TAU_2 * TAU_2 / 120.0];
+const TAU_2: f32 = TAU * TAU;
+
 crate::formula! {
     struct Bend(site) {
-        let angle = site.amount * site.along;
-        let (sin, versine) = (site.amount * TURNS_PER_RADIAN * site.along).sin_versine_turns();
-        let (square, small) = (angle * angle, angle.constant(0.06));
+        let turns = site.amount * TURNS_PER_RADIAN * site.along;
+        let (sin, versine) = turns.sin_versine_turns();
+        let (square, small) = (turns * turns, turns.constant(0.0015));
         // The centre line's offset divides by the angle, so near zero it takes a series instead.
-        let inverse = angle / square.max(small);
-        let aside = square.if_below(small, angle * 0.5 * series(square, 1.0 / 12.0, 1.0 / 30.0), versine * inverse);
-        let back = square.if_below(small, square * (-1.0 / 6.0) * series(square, 1.0 / 20.0, 1.0 / 42.0), sin * inverse - 1.0);
+        let inverse = turns * TURNS_PER_RADIAN / square.max(small);
+        let aside = square.if_below(small, turns * series(square, ASIDE), versine * inverse);
+        let back = sin.mul_add(inverse, sin.constant(-1.0));
+        let back = square.if_below(small, series(square, BACK), back);
         let (x, past) = (site.p.x, site.p.z - site.along);
         Vec3::new(
             site.along.mul_add(aside, past.mul_add(sin, -(x * versine))),
@@ -20,10 +28,10 @@ crate::formula! {
     }
 }
 
-/// `1 - a x (1 - b x)`.
+/// `a + b x + c x²`.
 #[inline(always)]
-fn series<T: Real>(x: T, a: f32, b: f32) -> T {
-    x.mul_add(x.constant(a * b), x.constant(-a)).mul_add(x, x.constant(1.0))
+fn series<T: Real>(x: T, [a, b, c]: [f32; 3]) -> T {
+    x.mul_add(x.constant(c), x.constant(b)).mul_add(x, x.constant(a))
 }
 
 impl Deformer {
