@@ -9,13 +9,13 @@ pub(crate) struct Dual<T> {
 
 impl<T: Real> Dual<T> {
     /// A value that depends on no input.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn fixed(value: T) -> Self {
         Self { value, gradient: Vec3::constant(value, [0.0; 3]) }
     }
 
     /// The three inputs themselves.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn inputs(p: Vec3<T>) -> Vec3<Self> {
         Vec3::new(
             Self { value: p.x, gradient: Vec3::constant(p.x, [1.0, 0.0, 0.0]) },
@@ -25,7 +25,7 @@ impl<T: Real> Dual<T> {
     }
 
     /// The chain rule, for a function with this `value` and `slope` at `self`.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn chain(self, value: T, slope: T) -> Self {
         Self { value, gradient: self.gradient * slope }
     }
@@ -43,24 +43,24 @@ operators!(impl[T: Real] Dual<T>; |a, b| {
 });
 
 impl<T: Real> Real for Dual<T> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn constant(self, value: f32) -> Self {
         Self::fixed(self.value.constant(value))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn sqrt(self) -> Self {
         let root = self.value.sqrt();
         // The floor gives the tip of a cone a gradient of zero instead of NaN.
         self.chain(root, root.constant(0.5) / root.max(root.constant(1e-18)))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn round_even(self) -> Self {
         Self::fixed(self.value.round_even())
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn if_below(self, limit: Self, then: Self, otherwise: Self) -> Self {
         let (a, b) = (self.value, limit.value);
         let gradient = Vec3::new(
@@ -71,7 +71,7 @@ impl<T: Real> Real for Dual<T> {
         Self { value: a.if_below(b, then.value, otherwise.value), gradient }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn mul_add(self, factor: Self, addend: Self) -> Self {
         Self {
             value: self.value.mul_add(factor.value, addend.value),
@@ -81,7 +81,7 @@ impl<T: Real> Real for Dual<T> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn sin_versine_turns(self) -> (Self, Self) {
         let (sin, versine) = self.value.sin_versine_turns();
         let radians = self.chain(self.value, self.value.constant(std::f32::consts::TAU));

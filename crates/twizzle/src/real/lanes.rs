@@ -38,23 +38,23 @@ pub(crate) struct Lanes<S: Simd>(pub S::f32s);
 impl<S: Simd> Lanes<S> {
     pub const COUNT: usize = S::f32s::LEN;
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn splat(simd: S, value: f32) -> Self {
         Self(S::f32s::splat(simd, value))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn simd(self) -> S {
         self.0.token()
     }
 
     /// The values from `start` on, in order.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn load(simd: S, values: &[f32], start: usize) -> Self {
         Self(S::f32s::from_slice(simd, &values[start..][..Self::COUNT]))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn store(self, values: &mut [f32], start: usize) {
         self.0.store_slice(&mut values[start..][..Self::COUNT]);
     }
@@ -64,7 +64,7 @@ impl<S: Simd> Lanes<S> {
     /// The lane count is coprime to 3, so each lane of three consecutive registers holds one x,
     /// one y and one z. Blends sort those out and two rotations line them up, which is much
     /// cheaper than a transposition that keeps the order.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn load_points(simd: S, points: &[[f32; 3]], start: usize) -> Vec3<Self> {
         let values = points[start..][..Self::COUNT].as_flattened();
         let a = Self::load(simd, values, 0).0;
@@ -77,19 +77,19 @@ impl<S: Simd> Lanes<S> {
     }
 
     /// One value for each of the points from `start` on, in the same lanes as those.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn load_beside_points(simd: S, values: &[f32], start: usize) -> Self {
         let values = &values[start..][..Self::COUNT];
         // 3 times 11 is 1, modulo any lane count.
         Self(S::f32s::from_fn(
             simd,
-            #[inline(always)]
+            #[cfg_attr(optimised, inline(always))]
             |lane| values[lane * 11 % Self::COUNT],
         ))
     }
 
     /// Undoes [`load_points`](Self::load_points).
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn store_points(simd: S, p: Vec3<Self>, points: &mut [[f32; 3]], start: usize) {
         let values = points[start..][..Self::COUNT].as_flattened_mut();
         let (x, y, z) =
@@ -104,7 +104,7 @@ impl<S: Simd> Lanes<S> {
 }
 
 /// The lanes in which one of three consecutive registers holds one of the three coordinates.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn holds<S: Simd, const REGISTER: usize, const COORDINATE: usize>(simd: S) -> S::mask32s {
     let every_third = 0b1001_0010_0100_1001;
     S::mask32s::from_bitmask(simd, every_third << ((COORDINATE + 2 * REGISTER * S::f32s::LEN) % 3))
@@ -119,42 +119,42 @@ operators!(impl[S: Simd] Lanes<S>; |a, b| {
 });
 
 impl<S: Simd> Real for Lanes<S> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn constant(self, value: f32) -> Self {
         Self::splat(self.simd(), value)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn sqrt(self) -> Self {
         Self(self.0.sqrt())
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn round_even(self) -> Self {
         Self(self.0.round_ties_even())
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn if_below(self, limit: Self, then: Self, otherwise: Self) -> Self {
         Self(self.0.simd_lt(limit.0).select(then.0, otherwise.0))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn mul_add(self, factor: Self, addend: Self) -> Self {
         Self(self.0.mul_add(factor.0, addend.0))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn min(self, other: Self) -> Self {
         Self(self.0.min(other.0))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn max(self, other: Self) -> Self {
         Self(self.0.max(other.0))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn abs(self) -> Self {
         Self(self.0.abs())
     }

@@ -4,7 +4,7 @@
 //! path, on dual numbers it gives its own derivatives, and on a recorder it prints itself as a
 //! shader. You only need this module to write a deformer of your own.
 //!
-//! Everything here is `#[inline(always)]`, and so must every formula be: SIMD instructions are
+//! Everything here is `#[cfg_attr(optimised, inline(always))]`, and so must every formula be: SIMD instructions are
 //! chosen at run time, and only code inlined into the chosen loop may use them.
 
 mod dual;
@@ -56,32 +56,32 @@ pub trait Real:
     fn if_below(self, limit: Self, then: Self, otherwise: Self) -> Self;
 
     /// `self * factor + addend`, fused where the processor can.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn mul_add(self, factor: Self, addend: Self) -> Self {
         self * factor + addend
     }
 
     /// The smaller of the two.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn min(self, other: Self) -> Self {
         self.if_below(other, self, other)
     }
 
     /// The larger of the two.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn max(self, other: Self) -> Self {
         other.if_below(self, self, other)
     }
 
     /// The distance from zero.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn abs(self) -> Self {
         self.max(-self)
     }
 
     /// The sine and the versine, `1 - cos`, of an angle in whole turns. Both are within 1e-6, and
     /// the versine keeps its digits near zero, where a cosine cannot.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn sin_versine_turns(self) -> (Self, Self) {
         // Minimax fits, by turns in ±1/2, to √2 times the sine and cosine of half the angle.
         const SINE: [f32; 5] = [4.442_883, -7.308_245, 3.606_339_7, -0.846_007_8, 0.109_609_04];
@@ -94,14 +94,14 @@ pub trait Real:
     }
 
     /// The sine and the cosine of an angle in radians.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn sin_cos(self) -> (Self, Self) {
         let (sin, versine) = (self * TURNS_PER_RADIAN).sin_versine_turns();
         (sin, -versine + 1.0)
     }
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn quartic<T: Real>(x: T, coefficients: [f32; 5]) -> T {
     let [a, b, c, d, e] = coefficients;
     let sum = x.mul_add(x.constant(e), x.constant(d));
@@ -109,22 +109,22 @@ fn quartic<T: Real>(x: T, coefficients: [f32; 5]) -> T {
 }
 
 impl Real for f32 {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn constant(self, value: f32) -> Self {
         value
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn sqrt(self) -> Self {
         f32::sqrt(self)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn round_even(self) -> Self {
         self.round_ties_even()
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn if_below(self, limit: Self, then: Self, otherwise: Self) -> Self {
         if self < limit { then } else { otherwise }
     }
@@ -142,7 +142,7 @@ macro_rules! operators {
     (@neg [$($generics:tt)*] $backend:ty, $a:ident, $body:expr) => {
         impl<$($generics)*> std::ops::Neg for $backend {
             type Output = Self;
-            #[inline(always)]
+            #[cfg_attr(optimised, inline(always))]
             fn neg(self) -> Self {
                 let $a = self;
                 $body
@@ -152,7 +152,7 @@ macro_rules! operators {
     (@binary [$($generics:tt)*] $backend:ty, $trait:ident::$method:ident, $a:ident, $b:ident, $body:expr) => {
         impl<$($generics)*> std::ops::$trait for $backend {
             type Output = Self;
-            #[inline(always)]
+            #[cfg_attr(optimised, inline(always))]
             fn $method(self, $b: Self) -> Self {
                 let $a = self;
                 $body
@@ -160,7 +160,7 @@ macro_rules! operators {
         }
         impl<$($generics)*> std::ops::$trait<f32> for $backend {
             type Output = Self;
-            #[inline(always)]
+            #[cfg_attr(optimised, inline(always))]
             fn $method(self, value: f32) -> Self {
                 std::ops::$trait::$method(self, $crate::real::Real::constant(self, value))
             }

@@ -11,7 +11,7 @@ pub(crate) struct Sparse<T> {
 }
 
 impl<T> Sparse<T> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn new(value: T) -> Self {
         Self { value, zero: false }
     }
@@ -26,22 +26,22 @@ operators!(impl[T: Real] Sparse<T>; |a, b| {
 });
 
 impl<T: Real> Real for Sparse<T> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn constant(self, value: f32) -> Self {
         Self { value: self.value.constant(value), zero: value == 0.0 }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn sqrt(self) -> Self {
         Self::new(self.value.sqrt())
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn round_even(self) -> Self {
         Self::new(self.value.round_even())
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn if_below(self, limit: Self, then: Self, otherwise: Self) -> Self {
         if then.zero && otherwise.zero {
             then
@@ -50,7 +50,7 @@ impl<T: Real> Real for Sparse<T> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn mul_add(self, factor: Self, addend: Self) -> Self {
         if self.zero || factor.zero {
             addend
@@ -61,22 +61,22 @@ impl<T: Real> Real for Sparse<T> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn min(self, other: Self) -> Self {
         Self::new(self.value.min(other.value))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn max(self, other: Self) -> Self {
         Self::new(self.value.max(other.value))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn abs(self) -> Self {
         Self::new(self.value.abs())
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn sin_versine_turns(self) -> (Self, Self) {
         let (sin, versine) = self.value.sin_versine_turns();
         (Self::new(sin), Self::new(versine))
