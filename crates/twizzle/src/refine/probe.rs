@@ -208,11 +208,15 @@ impl Prober<'_> {
             else {
                 return square;
             };
+            // A sliver has no width to measure turning over, only rounding errors.
+            if twice_area <= 1e-3 * longest * longest {
+                return own.norm_squared();
+            }
             // A straight edge can still lie along a twist. Leaving it long would make slivers whose
             // faces point every which way, so the turning across it counts too.
             let across = ((last - own - next) * 0.5 * square
                 - own * edges[edge].dot(&edges[(edge + 1) % 3]))
-                / twice_area.max(1e-4 * square);
+                / twice_area;
             own.norm_squared() + TURNING * across.norm_squared()
         };
         let long_enough =

@@ -204,3 +204,17 @@ proptest! {
         prop_assert!(is_closed(&model.parts[0].mesh));
     }
 }
+
+#[test]
+fn a_triangle_with_no_area_costs_no_more_than_a_thin_one() {
+    let bend = Deformer::bend_rate(0.5, Axis::X).unwrap();
+    for (along, height) in
+        [1.0, 0.3, 0.0].into_iter().flat_map(|x| [0.0, 1e-6, 1e-4, 1e-2].map(|h| (x, h)))
+    {
+        let corners = vec![[0.0; 3], [along, 0.0, height], [2.0, 0.0, 0.0]];
+        let mut model = Model::from(Mesh::new(corners, vec![[0, 1, 2]]).unwrap());
+        let report =
+            Refiner::new(1e-3).unwrap().with_budget(1000).deform(&bend, &mut model).unwrap();
+        assert!(report.error <= 1e-3);
+    }
+}
