@@ -15,6 +15,9 @@ use twizzle_gl::{Backdrop, Shot, ShowRenderer, Style, View};
 
 use crate::document::{Input, Subject};
 
+/// How many points a new morph has.
+const POINTS: usize = 150_000;
+
 /// What is on the screen.
 pub struct Shown {
     pub subject: Subject,
@@ -62,33 +65,29 @@ impl Session {
             Vec::new()
         };
         let subject = if files.len() > 1 {
-            Subject::Morph { inputs: Vec::new(), points: 150_000 }
+            Subject::Morph { inputs: Vec::new(), points: POINTS }
         } else {
             Subject::Deform { input, steps }
         };
-        let (shown, stack, weights, clip, playing, orbit, style, wireframe, message, saving) =
-            Default::default();
-        let (opening, preparing, attempted, to_open, gl, backdrop) =
-            (None, None, [None, None], files.into(), gl.clone(), Backdrop::new(gl)?);
         Ok(Self {
             subject,
-            shown,
-            stack,
-            weights,
-            clip,
+            shown: None,
+            stack: Vec::new(),
+            weights: BTreeMap::new(),
+            clip: None,
             phase: 0.5,
-            playing,
-            orbit,
-            style,
-            wireframe,
-            message,
-            saving,
-            to_open,
-            opening,
-            preparing,
-            attempted,
-            gl,
-            backdrop,
+            playing: false,
+            orbit: None,
+            style: Style::default(),
+            wireframe: false,
+            message: None,
+            saving: None,
+            to_open: files.into(),
+            opening: None,
+            preparing: None,
+            attempted: [None, None],
+            gl: gl.clone(),
+            backdrop: Backdrop::new(gl)?,
         })
     }
 
@@ -109,7 +108,7 @@ impl Session {
     pub fn set_morphing(&mut self, morphing: bool) {
         match (&self.subject, morphing) {
             (Subject::Deform { input, .. }, true) => {
-                self.subject = Subject::Morph { inputs: vec![input.clone()], points: 150_000 }
+                self.subject = Subject::Morph { inputs: vec![input.clone()], points: POINTS }
             }
             (Subject::Morph { inputs, .. }, false) => match inputs
                 .iter()

@@ -130,35 +130,21 @@ pub struct Step {
 impl Step {
     /// A step that leaves everything else to be measured.
     pub fn new(kind: Kind, amount: Length) -> Self {
-        let (
-            axis,
-            toward,
-            origin,
-            range,
-            wavelength,
-            phase,
-            size,
-            moves,
-            sphere,
-            cuboid,
-            soft,
-            weights,
-        ) = Default::default();
         Self {
             kind,
             amount,
-            axis,
-            toward,
-            origin,
-            range,
-            wavelength,
-            phase,
-            size,
-            moves,
-            sphere,
-            cuboid,
-            soft,
-            weights,
+            axis: None,
+            toward: None,
+            origin: None,
+            range: None,
+            wavelength: None,
+            phase: None,
+            size: None,
+            moves: Vec::new(),
+            sphere: None,
+            cuboid: None,
+            soft: None,
+            weights: None,
         }
     }
 }
