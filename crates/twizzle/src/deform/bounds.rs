@@ -3,7 +3,6 @@
 use nalgebra::Vector3;
 
 use super::Deformer;
-use super::frame::Order;
 use super::stage::Stage;
 use crate::Bounds;
 use crate::real::{Interval, Vec3};
@@ -16,9 +15,8 @@ pub(super) fn through(bounds: Bounds, step: &Deformer) -> Bounds {
     if step.amount == 0.0 {
         return bounds;
     }
-    let header = step.header();
-    let mut stage = Stage::new(Order::of(&step.axis), step.falloff.is_some(), |index| {
-        Interval::exactly(header[index])
+    let mut stage = Stage::new(step.header.order, step.falloff.is_some(), |index| {
+        Interval::exactly(step.header.floats[index])
     });
     if step.weights.is_some() {
         stage = stage.weighted(Interval { low: 0.0, high: 1.0 });

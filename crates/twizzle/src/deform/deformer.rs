@@ -1,6 +1,7 @@
 use std::sync::Arc;
 
 use super::kernel::Compiled;
+use super::stage::Header;
 use super::{Axis, Falloff, Formula};
 use crate::error::{Error, Result, require, require_finite, require_length};
 
@@ -17,10 +18,10 @@ pub struct Deformer {
     /// The least amount that makes sense, and how to say so.
     pub(super) least_amount: (f32, &'static str),
     pub(super) parameters: Vec<f32>,
-    /// Whatever, beyond the formula's type, shapes its shader.
-    pub(super) structure: [usize; 3],
     pub(super) falloff: Option<Falloff>,
     pub(super) weights: Option<Arc<[f32]>>,
+    /// Follows the axis, amount and falloff, so that short runs needn't work it out.
+    pub(super) header: Header,
 }
 
 impl Deformer {
@@ -41,9 +42,9 @@ impl Deformer {
             amount_scale: 1.0,
             least_amount: (f32::MIN, "finite"),
             parameters: parameters.to_vec(),
-            structure: [0; 3],
             falloff: None,
             weights: None,
+            header: Header::new(&axis.slid(), amount, None),
         })
     }
 
@@ -70,7 +71,12 @@ impl Deformer {
         require_finite("the amount", &[amount * self.amount_scale])?;
         require(amount >= self.least_amount.0, "the amount", self.least_amount.1)?;
         self.amount = amount;
+        self.update_header();
         Ok(())
+    }
+
+    pub(super) fn update_header(&mut self) {
+        self.header = Header::new(&self.axis, self.amount * self.amount_scale, self.falloff);
     }
 
     /// Changes one of the formula's own parameters, such as a wave's `phase`.
@@ -95,8 +101,10 @@ impl Deformer {
 
     /// Limits it to a soft region, placed in the space that earlier steps leave.
     #[must_use]
-    pub fn with_falloff(self, falloff: Falloff) -> Self {
-        Self { falloff: Some(falloff), ..self }
+    pub fn with_falloff(mut self, falloff: Falloff) -> Self {
+        self.falloff = Some(falloff);
+        self.update_header();
+        self
     }
 
     /// Its soft region, if it has one.

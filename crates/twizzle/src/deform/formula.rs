@@ -1,5 +1,7 @@
 //! What a deformer's author writes.
 
+use std::hash::Hash;
+
 use crate::real::{Real, Vec3};
 
 /// Where a formula is asked for its offset.
@@ -24,6 +26,10 @@ pub trait Formula: Send + Sync + 'static {
     const PARAMETERS: &'static [&'static str];
     /// Whether it takes hundreds of operations, beside which special loops would save nothing.
     const IS_LONG: bool = false;
+
+    /// Whatever in `self` changes what [`offset`](Self::offset) computes. A formula with fields
+    /// must return them, because they are written into its shader, which is cached by this.
+    fn structure(&self) -> impl Hash {}
 
     /// How far a point moves, in the same frame as [`Site::p`]. This must be `#[inline(always)]`.
     fn offset<T: Real>(&self, site: Site<T>, parameter: impl Fn(usize) -> T) -> Vec3<T>;

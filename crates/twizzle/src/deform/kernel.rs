@@ -1,17 +1,19 @@
 //! Each formula, compiled for every backend behind one object-safe trait.
 
+use std::any::{Any, TypeId};
+use std::hash::{DefaultHasher, Hash};
+
 use fearless_simd::{Level, Simd};
 
-use super::frame::Order;
-use super::stage::{HEADER, Stage};
+use super::stage::{HEADER, Place, Stage};
 use super::{Deformer, Formula};
-use crate::real::{Expr, Interval, Lanes, Pair, Real, Vec3, each};
+use crate::real::{Expr, Interval, Lanes, Shuffle, Vec3};
 
 /// An attribute's source and target. With an empty source the target is changed in place, and
 /// with an empty target the attribute is absent.
 pub(super) type Channel<'a> = (&'a [[f32; 3]], &'a mut [[f32; 3]]);
 
-/// A whole number of SIMD blocks. `weights` is empty unless the step has them.
+/// At least one SIMD block of vertices. `weights` is empty unless the step has them.
 pub(super) struct Tile<'a> {
     pub positions: Channel<'a>,
     pub normals: Channel<'a>,
@@ -22,10 +24,13 @@ pub(super) struct Tile<'a> {
 /// A position, a normal and a tangent.
 pub(super) type Vertex<'a> = [Vec3<Expr<'a>>; 3];
 
-pub(super) trait Compiled: std::any::Any + Send + Sync {
+pub(super) trait Compiled: Any + Send + Sync {
     fn name(&self) -> &'static str;
 
     fn parameter_names(&self) -> &'static [&'static str];
+
+    /// Hashes whatever shapes the formula's shader.
+    fn identify(&self, hasher: &mut DefaultHasher);
 
     fn run(&self, level: Level, deformer: &Deformer, tile: Tile<'_>);
 
@@ -55,6 +60,10 @@ impl<F: Formula> Compiled for F {
         F::PARAMETERS
     }
 
+    fn identify(&self, hasher: &mut DefaultHasher) {
+        (TypeId::of::<F>(), self.structure()).hash(hasher);
+    }
+
     fn run(&self, level: Level, deformer: &Deformer, tile: Tile<'_>) {
         // Each loop costs build time, so only processors that are worth it get special ones.
         #[cfg(target_arch = "x86_64")]
@@ -74,8 +83,8 @@ impl<F: Formula> Compiled for F {
         block: &dyn Fn(usize) -> Expr<'a>,
         [position, normal, tangent]: Vertex<'a>,
     ) -> Vertex<'a> {
-        let moved = stage.moved(self, |index| block(HEADER + index), position);
-        [moved.position, moved.normal(normal), moved.tangent(tangent)]
+        let moved = stage.moved(self, |index| block(HEADER + index), stage.locate(position));
+        [moved.position, moved.normal(normal).normalized(), moved.tangent(tangent).normalized()]
     }
 
     fn bound(
@@ -84,7 +93,7 @@ impl<F: Formula> Compiled for F {
         parameters: &[f32],
         cell: Vec3<Interval>,
     ) -> Vec3<Interval> {
-        stage.position(self, |index| Interval::exactly(parameters[index]), cell)
+        stage.position(self, |index| Interval::exactly(parameters[index]), stage.locate(cell))
     }
 }
 
@@ -95,10 +104,10 @@ fn choose<S: Simd, F: Formula, const SPECIALISE: bool>(
     tile: Tile<'_>,
 ) {
     macro_rules! run {
-        ($batch:ty, $normals:literal, $extras:literal) => {
+        ($normals:literal, $extras:literal) => {
             simd.vectorize(
                 #[inline(always)]
-                || run::<S, $batch, $normals, $extras>(simd, formula, deformer, tile),
+                || run::<S, $normals, $extras>(simd, formula, deformer, tile),
             )
         };
     }
@@ -107,128 +116,120 @@ fn choose<S: Simd, F: Formula, const SPECIALISE: bool>(
         deformer.falloff.is_none() && tile.weights.is_empty() && tile.tangents.1.is_empty(),
     );
     // A constant condition keeps the loops that it rules out from being compiled at all.
-    if const { SPECIALISE && !F::IS_LONG } {
-        if plain && normals {
-            return run!(Lanes<S>, true, false);
-        } else if plain {
-            return run!(Pair<Lanes<S>>, false, false);
-        }
+    if const { SPECIALISE && !F::IS_LONG } && plain {
+        return if normals { run!(true, false) } else { run!(false, false) };
     }
-    if normals { run!(Lanes<S>, true, true) } else { run!(Lanes<S>, false, true) }
+    if normals { run!(true, true) } else { run!(false, true) }
 }
 
 /// `EXTRAS` adds the falloff, weights and tangents.
+///
+/// A formula is one long chain of dependent operations, which would leave the processor waiting.
+/// So each turn loads the next register of vertices, computes this one and stores the last.
+/// Loading early also lets the final register overlap its neighbour, even in place.
 #[inline(always)]
-fn run<S: Simd, T: Batch<S>, const NORMALS: bool, const EXTRAS: bool>(
+fn run<S: Simd, const NORMALS: bool, const EXTRAS: bool>(
     simd: S,
     formula: &impl Formula,
     deformer: &Deformer,
-    tile: Tile<'_>,
+    mut tile: Tile<'_>,
 ) {
-    let Tile { mut positions, mut normals, mut tangents, weights } = tile;
-    let (header, parameters) = (deformer.header(), deformer.parameters.as_slice());
+    let (header, parameters) = (&deformer.header, deformer.parameters.as_slice());
     let stage = Stage::new(
-        Order::of(&deformer.axis),
+        header.order,
         EXTRAS,
         #[inline(always)]
-        |index| T::splat(simd, header[index]),
+        |index| Lanes::splat(simd, header.floats[index]),
     );
-    for block in 0..positions.1.len() / T::WIDTH {
-        let start = block * T::WIDTH;
-        let point = load(simd, &positions, start);
-        let stage = if EXTRAS && !weights.is_empty() {
-            stage.weighted(T::load_weights(simd, &weights[start..]))
-        } else {
-            stage
-        };
-        if !NORMALS {
-            let position = stage.position(
+    let Some(last) = tile.positions.1.len().checked_sub(Lanes::<S>::COUNT) else { return };
+    let shuffle = Shuffle::new(simd);
+    let mut next = load::<S, NORMALS, EXTRAS>(shuffle, &stage, &tile, 0);
+    let (mut start, mut finished) = (0, None);
+    loop {
+        let next_start = last.min(start + Lanes::<S>::COUNT);
+        let Loaded { place, weight, normal, tangent } = next;
+        next = load::<S, NORMALS, EXTRAS>(shuffle, &stage, &tile, next_start);
+        let stage = if EXTRAS { stage.weighted(weight) } else { stage };
+        let vertex = if NORMALS {
+            let moved = stage.moved(
                 formula,
                 #[inline(always)]
-                |index| T::splat(simd, parameters[index]),
-                point,
+                |index| Lanes::splat(simd, parameters[index]),
+                place,
             );
-            store(position, &mut positions, start);
-            continue;
+            let has_tangents = EXTRAS && !tile.tangents.1.is_empty();
+            let tangent = if has_tangents { moved.tangent(tangent) } else { tangent };
+            [moved.position, moved.normal(normal), tangent]
+        } else {
+            [stage.position(
+                formula,
+                #[inline(always)]
+                |index| Lanes::splat(simd, parameters[index]),
+                place,
+            ); 3]
+        };
+        if let Some((start, vertex)) = finished {
+            store::<S, NORMALS, EXTRAS>(shuffle, vertex, &mut tile, start);
         }
-        let moved = stage.moved(
-            formula,
-            #[inline(always)]
-            |index| T::splat(simd, parameters[index]),
-            point,
-        );
-        store(moved.position, &mut positions, start);
-        store(moved.normal(load(simd, &normals, start)), &mut normals, start);
-        if EXTRAS && !tangents.1.is_empty() {
-            store(moved.tangent(load(simd, &tangents, start)), &mut tangents, start);
+        if start == last {
+            return store::<S, NORMALS, EXTRAS>(shuffle, vertex, &mut tile, start);
         }
+        (finished, start) = (Some((start, vertex)), next_start);
     }
+}
+
+/// One register of vertices. What the tile lacks holds a stand-in.
+#[derive(Clone, Copy)]
+struct Loaded<T> {
+    place: Place<T>,
+    weight: T,
+    normal: Vec3<T>,
+    tangent: Vec3<T>,
 }
 
 #[inline(always)]
-fn load<S: Simd, T: Batch<S>>(simd: S, (source, target): &Channel<'_>, start: usize) -> Vec3<T> {
-    T::load(simd, &if source.is_empty() { &**target } else { *source }[start..][..T::WIDTH])
+fn load<S: Simd, const NORMALS: bool, const EXTRAS: bool>(
+    shuffle: Shuffle<S>,
+    stage: &Stage<Lanes<S>>,
+    tile: &Tile<'_>,
+    start: usize,
+) -> Loaded<Lanes<S>> {
+    #[inline(always)]
+    fn read<S: Simd>(
+        shuffle: Shuffle<S>,
+        (source, target): &Channel<'_>,
+        start: usize,
+    ) -> Vec3<Lanes<S>> {
+        shuffle.load(if source.is_empty() { target } else { source }, start)
+    }
+    let one = Lanes::splat(shuffle.simd, 1.0);
+    let place = stage.locate(read(shuffle, &tile.positions, start));
+    let absent = Vec3::new(one, one, one);
+    let mut loaded = Loaded { place, weight: one, normal: absent, tangent: absent };
+    if EXTRAS && !tile.weights.is_empty() {
+        loaded.weight = Lanes::load_beside_points(shuffle.simd, tile.weights, start);
+    }
+    if NORMALS {
+        loaded.normal = read(shuffle, &tile.normals, start);
+    }
+    if NORMALS && EXTRAS && !tile.tangents.1.is_empty() {
+        loaded.tangent = read(shuffle, &tile.tangents, start);
+    }
+    loaded
 }
 
 #[inline(always)]
-fn store<S: Simd, T: Batch<S>>(points: Vec3<T>, (_, target): &mut Channel<'_>, start: usize) {
-    T::store(points, &mut target[start..][..T::WIDTH]);
-}
-
-/// The vertices that one turn of the loop takes.
-trait Batch<S: Simd>: Real {
-    const WIDTH: usize;
-    fn splat(simd: S, value: f32) -> Self;
-    fn load(simd: S, points: &[[f32; 3]]) -> Vec3<Self>;
-    fn load_weights(simd: S, weights: &[f32]) -> Self;
-    fn store(points: Vec3<Self>, target: &mut [[f32; 3]]);
-}
-
-impl<S: Simd> Batch<S> for Lanes<S> {
-    const WIDTH: usize = Self::COUNT;
-
-    #[inline(always)]
-    fn splat(simd: S, value: f32) -> Self {
-        Self::splat(simd, value)
+fn store<S: Simd, const NORMALS: bool, const EXTRAS: bool>(
+    shuffle: Shuffle<S>,
+    [position, normal, tangent]: [Vec3<Lanes<S>>; 3],
+    tile: &mut Tile<'_>,
+    start: usize,
+) {
+    shuffle.store(position, tile.positions.1, start);
+    if NORMALS {
+        shuffle.store(normal.normalized(), tile.normals.1, start);
     }
-
-    #[inline(always)]
-    fn load(simd: S, points: &[[f32; 3]]) -> Vec3<Self> {
-        Self::load_points(simd, points, 0)
-    }
-
-    #[inline(always)]
-    fn load_weights(simd: S, weights: &[f32]) -> Self {
-        Self::load_beside_points(simd, weights, 0)
-    }
-
-    #[inline(always)]
-    fn store(points: Vec3<Self>, target: &mut [[f32; 3]]) {
-        Self::store_points(points.x.simd(), points, target, 0);
-    }
-}
-
-impl<S: Simd, T: Batch<S>> Batch<S> for Pair<T> {
-    const WIDTH: usize = 2 * T::WIDTH;
-
-    #[inline(always)]
-    fn splat(simd: S, value: f32) -> Self {
-        Self(T::splat(simd, value), T::splat(simd, value))
-    }
-
-    #[inline(always)]
-    fn load(simd: S, points: &[[f32; 3]]) -> Vec3<Self> {
-        Self::zip(T::load(simd, points), T::load(simd, &points[T::WIDTH..]))
-    }
-
-    #[inline(always)]
-    fn load_weights(simd: S, weights: &[f32]) -> Self {
-        Self(T::load_weights(simd, weights), T::load_weights(simd, &weights[T::WIDTH..]))
-    }
-
-    #[inline(always)]
-    fn store(points: Vec3<Self>, target: &mut [[f32; 3]]) {
-        T::store(each!(points, |pair| pair.0), target);
-        T::store(each!(points, |pair| pair.1), &mut target[T::WIDTH..]);
+    if NORMALS && EXTRAS && !tile.tangents.1.is_empty() {
+        shuffle.store(tangent.normalized(), tile.tangents.1, start);
     }
 }

@@ -1,9 +1,12 @@
 //! Free-form deformation (Sederberg and Parry, 1986).
 
+use std::any::Any;
+use std::hash::Hash;
+
 use super::{Axis, Deformer, Formula, Site};
 use crate::Bounds;
 use crate::error::{Result, require, require_finite};
-use crate::real::{Real, Vec3};
+use crate::real::{Real, Vec3, each};
 
 const MOST: usize = 8;
 
@@ -41,13 +44,14 @@ impl Lattice {
             "a control point's indices",
             "below the lattice's size",
         )?;
-        require_finite("a control point's offset", &offset)?;
+        // Room for the binomial coefficients, whose product is at most 35³.
+        require_finite("a control point's offset", &offset.map(|value| value * 1e5))?;
         self.offsets[(z * self.size[1] + y) * self.size[0] + x] = offset;
         Ok(())
     }
 }
 
-/// Its parameters are one over the box's size, and then the offsets.
+/// Its parameters are one over the box's size, and then each offset times its binomial coefficients.
 struct Bezier([usize; 3]);
 
 impl Formula for Bezier {
@@ -55,63 +59,65 @@ impl Formula for Bezier {
     const PARAMETERS: &'static [&'static str] = &[];
     const IS_LONG: bool = true;
 
+    fn structure(&self) -> impl Hash {
+        self.0
+    }
+
     #[inline(always)]
     fn offset<T: Real>(&self, site: Site<T>, parameter: impl Fn(usize) -> T) -> Vec3<T> {
         let [columns, rows, layers] = self.0;
-        let (along_x, along_y) =
-            (bernstein(site.p.x * parameter(0), columns), bernstein(site.p.y * parameter(1), rows));
-        let along_z = bernstein(site.p.z * parameter(2), layers);
-        let zero = Vec3::constant(site.amount, [0.0; 3]);
-        let (mut sum, mut next) = (zero, 3);
-        for &z in &along_z[..layers] {
-            let mut layer = zero;
-            for &y in &along_y[..rows] {
-                let mut row = zero;
-                for &x in &along_x[..columns] {
-                    row = Vec3::new(parameter(next), parameter(next + 1), parameter(next + 2))
-                        .mul_add(x, row);
-                    next += 3;
-                }
-                layer = row.mul_add(y, layer);
-            }
-            sum = layer.mul_add(z, sum);
-        }
-        sum * site.amount
+        let share =
+            Vec3::new(site.p.x * parameter(0), site.p.y * parameter(1), site.p.z * parameter(2));
+        // The slack gives vertices on the box's faces the inside's normal.
+        let share =
+            each!(share, |share| share.max(share.constant(-1e-5)).min(share.constant(1.0 + 1e-5)));
+        #[rustfmt::skip]
+        let offset = curve(share.z, layers, #[inline(always)] |z| {
+            curve(share.y, rows, #[inline(always)] |y| {
+                curve(share.x, columns, #[inline(always)] |x| {
+                    let first = 3 + 3 * ((z * rows + y) * columns + x);
+                    Vec3::new(parameter(first), parameter(first + 1), parameter(first + 2))
+                })
+            })
+        });
+        offset * site.amount
     }
 }
 
+/// A Bézier curve by Horner's rule, which needs no table of weights. The first two points stand
+/// outside the loop, so the compiler knows which derivatives are zero inside it.
 #[inline(always)]
-fn bernstein<T: Real>(share: T, count: usize) -> [T; MOST] {
-    // The slack gives vertices on the box's faces the inside's normal.
-    let share = share.max(share.constant(-1e-5)).min(share.constant(1.0 + 1e-5));
-    let (rest, mut weights) = (-share + 1.0, [share; MOST]);
-    weights[0] = rest;
-    for degree in 2..count {
-        weights[degree] = weights[degree - 1] * share;
-        for index in (1..degree).rev() {
-            weights[index] = weights[index].mul_add(rest, weights[index - 1] * share);
-        }
-        weights[0] = weights[0] * rest;
+fn curve<T: Real>(share: T, count: usize, point: impl Fn(usize) -> Vec3<T>) -> Vec3<T> {
+    let (mut power, rest) = (share, -share + 1.0);
+    let mut sum = point(1).mul_add(power, point(0) * rest);
+    for index in 2..count {
+        power = power * share;
+        sum = point(index).mul_add(power, sum * rest);
     }
-    weights
+    sum
+}
+
+fn binomial(n: usize, k: usize) -> f32 {
+    (0..k).fold(1, |product, i| product * (n - i) / (i + 1)) as f32
 }
 
 impl Deformer {
     /// Deforms space as the lattice's control points have moved, times the amount, which starts at 1.
     pub fn lattice(lattice: &Lattice) -> Result<Self> {
         let mut deformer = Self::new(Bezier(lattice.size), 1.0, Axis::Z, &[])?;
-        deformer.structure = lattice.size;
         deformer.set_lattice(lattice).map(|()| deformer)
     }
 
     /// Takes new bounds and offsets from a lattice of the size that this was made from.
     pub fn set_lattice(&mut self, lattice: &Lattice) -> Result<()> {
+        let formula = (self.formula.as_ref() as &dyn Any).downcast_ref::<Bezier>();
         require(
-            self.structure == lattice.size,
+            formula.is_some_and(|formula| formula.0 == lattice.size),
             "the lattice's size",
             "the one that the deformer was made with",
         )?;
         self.axis = Axis::Z.with_origin(lattice.bounds.min)?;
+        self.update_header();
         self.parameters.clear();
         self.parameters.extend(
             lattice
@@ -120,7 +126,13 @@ impl Deformer {
                 .iter()
                 .map(|&side| if side.is_normal() { side.recip() } else { 0.0 }),
         );
-        self.parameters.extend(lattice.offsets.as_flattened());
+        let [columns, rows, layers] = lattice.size;
+        for (index, offset) in lattice.offsets.iter().enumerate() {
+            let weight = binomial(columns - 1, index % columns)
+                * binomial(rows - 1, index / columns % rows)
+                * binomial(layers - 1, index / (columns * rows));
+            self.parameters.extend(offset.map(|value| value * weight));
+        }
         Ok(())
     }
 }

@@ -56,23 +56,24 @@ pub(crate) fn run(steps: &[Deformer], job: Job<'_>) {
     });
 }
 
-fn run_on_this_thread(level: Level, steps: &[Deformer], job: Job<'_>) {
+fn run_on_this_thread(level: Level, steps: &[Deformer], mut job: Job<'_>) {
     // A store across two cache lines costs double, so long runs start on one.
     let address = job.positions.1.as_ptr().addr();
     let unaligned =
         (0..BLOCK).find(|skip| (address + skip * size_of::<[f32; 3]>()).is_multiple_of(64));
-    let head = unaligned.filter(|_| job.len() > 4 * TILE).unwrap_or(0);
-    let (head, rest) = job.split_at(head);
-    let whole_blocks = rest.len() / BLOCK * BLOCK;
-    let (mut body, tail) = rest.split_at(whole_blocks);
-    run_padded(level, steps, head);
-    let size = if steps.len() == 1 && body.tangents.1.is_empty() { usize::MAX } else { TILE };
-    while body.len() > 0 {
+    let head = unaligned.filter(|&skip| skip > 0 && job.len() > 4 * TILE).map(|skip| skip + BLOCK);
+    let whole = if steps.len() == 1 && job.tangents.1.is_empty() { usize::MAX } else { TILE };
+    let mut size = head.unwrap_or(whole);
+    while job.len() > 0 {
         let tile;
-        (tile, body) = body.split_at(size);
-        run_tile(level, steps, tile);
+        (tile, job) = job.split_at(size);
+        size = whole;
+        if tile.len() < BLOCK {
+            run_padded(level, steps, tile);
+        } else {
+            run_tile(level, steps, tile);
+        }
     }
-    run_padded(level, steps, tail);
 }
 
 /// Less than a block goes through the same kernel, so a vertex gets the same bits wherever it lies.
@@ -85,9 +86,6 @@ fn run_padded(level: Level, steps: &[Deformer], job: Job<'_>) {
         if source.is_empty() { Default::default() } else { (block, out) }
     }
     let Job { positions, normals, tangents, first } = job;
-    if positions.1.is_empty() {
-        return;
-    }
     let sources = (padded(positions.0), padded(normals.0), padded(tangents.0));
     let mut out = sources;
     let (a, b, c) = (

@@ -1,6 +1,5 @@
 //! A stack as shader text, and the block of numbers that the text reads.
 
-use std::any::Any;
 use std::fmt;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
@@ -33,13 +32,8 @@ impl fmt::Display for Shader {
 pub(super) fn key(steps: &[Deformer]) -> u64 {
     let mut hasher = DefaultHasher::new();
     for step in steps {
-        (
-            (step.formula.as_ref() as &dyn Any).type_id(),
-            step.structure,
-            step.falloff.is_some(),
-            step.weights.is_some(),
-        )
-            .hash(&mut hasher);
+        step.formula.identify(&mut hasher);
+        (step.falloff.is_some(), step.weights.is_some()).hash(&mut hasher);
     }
     hasher.finish()
 }
@@ -47,7 +41,7 @@ pub(super) fn key(steps: &[Deformer]) -> u64 {
 pub(super) fn parameters(steps: &[Deformer], block: &mut Vec<[f32; 4]>) {
     block.clear();
     for step in steps {
-        for floats in step.header().chunks(4).chain(step.parameters.chunks(4)) {
+        for floats in step.header.floats.chunks(4).chain(step.parameters.chunks(4)) {
             block.push(std::array::from_fn(|index| floats.get(index).copied().unwrap_or(0.0)));
         }
     }

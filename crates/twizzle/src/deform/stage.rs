@@ -3,18 +3,23 @@
 
 use super::falloff::strength;
 use super::frame::{Frame, Order};
-use super::{Deformer, Falloff, Formula, Site};
+use super::{Axis, Falloff, Formula, Site};
 use crate::real::{Dual, Real, Sparse, Vec3, each};
 
 /// Floats in a step's parameter block before the formula's own.
 pub(super) const HEADER: usize = 24;
 
-impl Deformer {
-    /// The floats that [`Stage::new`] reads.
-    pub(super) fn header(&self) -> [f32; HEADER] {
-        let (origin, toward, direction) =
-            (self.axis.origin(), self.axis.toward(), self.axis.direction());
-        let range = self.axis.range();
+/// What [`Stage::new`] reads.
+#[derive(Clone, Copy)]
+pub(super) struct Header {
+    pub floats: [f32; HEADER],
+    pub order: Order,
+}
+
+impl Header {
+    pub fn new(axis: &Axis, amount: f32, falloff: Option<Falloff>) -> Self {
+        let (origin, toward, direction) = (axis.origin(), axis.toward(), axis.direction());
+        let range = axis.range();
         // A vertex on the range's end takes the inside's normal, even if rounding puts it just outside.
         let reach =
             range.iter().filter(|end| end.is_finite()).fold(0.0, |reach, end| end.abs().max(reach));
@@ -22,17 +27,17 @@ impl Deformer {
             + f32::MIN_POSITIVE;
         let [low, high] = range.map(|end| end.clamp(-f32::MAX, f32::MAX));
         let rows = [
-            (origin.coords, self.amount * self.amount_scale),
+            (origin.coords, amount),
             (toward, low),
             (direction.cross(&toward), high),
             (direction, slack),
         ];
-        let mut header = [0.0; HEADER];
-        header[..16].copy_from_slice(
+        let mut floats = [0.0; HEADER];
+        floats[..16].copy_from_slice(
             rows.map(|(vector, last)| [vector.x, vector.y, vector.z, last]).as_flattened(),
         );
-        header[16..].copy_from_slice(&self.falloff.unwrap_or(Falloff::EVERYWHERE).block());
-        header
+        floats[16..].copy_from_slice(&falloff.unwrap_or(Falloff::EVERYWHERE).block());
+        Self { floats, order: Order::of(axis) }
     }
 }
 
@@ -47,7 +52,15 @@ pub(super) struct Stage<T> {
     falloff: Option<[T; 8]>,
 }
 
-/// A deformed point, with what is needed to carry directions there.
+/// A point, and the same in the axis's frame.
+#[derive(Clone, Copy)]
+pub(super) struct Place<T> {
+    point: Vec3<T>,
+    p: Vec3<Sparse<T>>,
+    along: Sparse<T>,
+}
+
+/// A deformed point, with what is needed to carry directions there. They arrive at any length.
 pub(super) struct Moved<T> {
     pub position: Vec3<T>,
     frame: Frame<T>,
@@ -83,15 +96,14 @@ impl<T: Real> Stage<T> {
         Self { amount: self.amount * weight, ..self }
     }
 
-    /// Where `point` goes.
+    /// Where a point goes.
     #[inline(always)]
     pub fn position(
         &self,
         formula: &impl Formula,
         parameter: impl Fn(usize) -> T,
-        point: Vec3<T>,
+        Place { point, p, along }: Place<T>,
     ) -> Vec3<T> {
-        let (p, along) = self.locate(point);
         let amount = if let Some(falloff) = self.falloff {
             self.amount * strength(falloff, point)
         } else {
@@ -111,15 +123,14 @@ impl<T: Real> Stage<T> {
         self.frame.leave(offset, each!(point, |value| Sparse::new(value)))
     }
 
-    /// Where `point` goes, and how space is turned and stretched there.
+    /// Where a point goes, and how space is turned and stretched there.
     #[inline(always)]
     pub fn moved(
         &self,
         formula: &impl Formula,
         parameter: impl Fn(usize) -> T,
-        point: Vec3<T>,
+        Place { point, p, along }: Place<T>,
     ) -> Moved<T> {
-        let (p, along) = self.locate(point);
         let inside = (p.z - along).abs().if_below(
             Sparse::new(self.slack),
             along.constant(1.0),
@@ -161,9 +172,9 @@ impl<T: Real> Stage<T> {
     }
 
     #[inline(always)]
-    fn locate(&self, point: Vec3<T>) -> (Vec3<Sparse<T>>, Sparse<T>) {
+    pub fn locate(&self, point: Vec3<T>) -> Place<T> {
         let p = self.frame.enter(point - self.origin);
-        (p, Sparse::new(p.z.value.max(self.range[0]).min(self.range[1])))
+        Place { point, p, along: Sparse::new(p.z.value.max(self.range[0]).min(self.range[1])) }
     }
 }
 
@@ -185,12 +196,10 @@ impl<T: Real> Moved<T> {
     fn carry(&self, rows: Vec3<Vec3<Sparse<T>>>, direction: Vec3<T>) -> Vec3<T> {
         let local = self.frame.enter(direction);
         // Where space is crushed, as at a taper's tip, the trace of the old direction is all that is left.
-        self.frame
-            .leave(
-                each!(rows, |row| row.dot(local)),
-                each!(direction, |value| Sparse::new(value * 1e-15)),
-            )
-            .normalized()
+        self.frame.leave(
+            each!(rows, |row| row.dot(local)),
+            each!(direction, |value| Sparse::new(value * 1e-15)),
+        )
     }
 }
 

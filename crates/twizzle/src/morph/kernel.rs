@@ -6,7 +6,7 @@ use fearless_simd::{Simd, dispatch};
 
 use super::formula::{Moment, between};
 use crate::parallel::for_pieces;
-use crate::real::{BLOCK, Lanes, Vec3, padded, simd_level, streaming_level};
+use crate::real::{BLOCK, Lanes, Shuffle, Vec3, padded, simd_level, streaming_level};
 
 /// Floats from which threads pay for waking.
 const WORTH_THREADS: usize = 300_000;
@@ -101,6 +101,7 @@ impl Paths<'_> {
             #[inline(always)]
             |index| Lanes::splat(simd, block.as_flattened()[index]),
         );
+        let shuffle = Shuffle::new(simd);
         for start in (0..out.len()).step_by(Lanes::<S>::COUNT) {
             let delay = if self.delays.is_empty() {
                 zero
@@ -110,21 +111,16 @@ impl Paths<'_> {
             let launch = if self.launches.is_empty() {
                 Vec3::new(zero, zero, zero)
             } else {
-                Lanes::load_points(simd, self.launches, start)
+                shuffle.load(self.launches, start)
             };
             let progress = moment.progress(delay);
             let point = moment.unswirled(
-                Lanes::load_points(simd, self.from, start),
-                Lanes::load_points(simd, self.to, start),
+                shuffle.load(self.from, start),
+                shuffle.load(self.to, start),
                 launch,
                 progress,
             );
-            Lanes::store_points(
-                simd,
-                if swirls { moment.swirled(point, progress) } else { point },
-                out,
-                start,
-            );
+            shuffle.store(if swirls { moment.swirled(point, progress) } else { point }, out, start);
         }
     }
 }

@@ -1,10 +1,10 @@
-//! As many `f32` as fit a SIMD register, and the shuffles between those and `[f32; 3]`.
+//! As many `f32` as fit a SIMD register.
 
 use fearless_simd::{Level, prelude::*};
 
-use super::{Real, Vec3, operators};
+use super::{Real, operators};
 
-/// A multiple of twice every instruction set's lane count. Kernels take whole blocks.
+/// A multiple of every instruction set's lane count, and the least that a kernel takes.
 pub(crate) const BLOCK: usize = 32;
 
 /// The first block of `items`, filled out with zeros.
@@ -59,24 +59,7 @@ impl<S: Simd> Lanes<S> {
         self.0.store_slice(&mut values[start..][..Self::COUNT]);
     }
 
-    /// The points from `start` on, with point `i` in lane `3 i mod COUNT`.
-    ///
-    /// The lane count is coprime to 3, so each lane of three consecutive registers holds one x,
-    /// one y and one z. Blends sort those out and two rotations line them up, which is much
-    /// cheaper than a transposition that keeps the order.
-    #[cfg_attr(optimised, inline(always))]
-    pub fn load_points(simd: S, points: &[[f32; 3]], start: usize) -> Vec3<Self> {
-        let values = points[start..][..Self::COUNT].as_flattened();
-        let a = Self::load(simd, values, 0).0;
-        let b = Self::load(simd, values, Self::COUNT).0;
-        let c = Self::load(simd, values, 2 * Self::COUNT).0;
-        let x = holds::<S, 0, 0>(simd).select(a, holds::<S, 1, 0>(simd).select(b, c));
-        let y = holds::<S, 0, 1>(simd).select(a, holds::<S, 1, 1>(simd).select(b, c));
-        let z = holds::<S, 0, 2>(simd).select(a, holds::<S, 1, 2>(simd).select(b, c));
-        Vec3::new(Self(x), Self(y.slide::<1>(y)), Self(z.slide::<2>(z)))
-    }
-
-    /// One value for each of the points from `start` on, in the same lanes as those.
+    /// One value for each of the points from `start` on, in the lanes that [`Shuffle`] gives those.
     #[cfg_attr(optimised, inline(always))]
     pub fn load_beside_points(simd: S, values: &[f32], start: usize) -> Self {
         let values = &values[start..][..Self::COUNT];
@@ -87,27 +70,6 @@ impl<S: Simd> Lanes<S> {
             |lane| values[lane * 11 % Self::COUNT],
         ))
     }
-
-    /// Undoes [`load_points`](Self::load_points).
-    #[cfg_attr(optimised, inline(always))]
-    pub fn store_points(simd: S, p: Vec3<Self>, points: &mut [[f32; 3]], start: usize) {
-        let values = points[start..][..Self::COUNT].as_flattened_mut();
-        let (x, y, z) =
-            (p.x.0, p.y.0.rotate_elements_right::<1>(), p.z.0.rotate_elements_right::<2>());
-        let a = holds::<S, 0, 0>(simd).select(x, holds::<S, 0, 1>(simd).select(y, z));
-        let b = holds::<S, 1, 0>(simd).select(x, holds::<S, 1, 1>(simd).select(y, z));
-        let c = holds::<S, 2, 0>(simd).select(x, holds::<S, 2, 1>(simd).select(y, z));
-        Self(a).store(values, 0);
-        Self(b).store(values, Self::COUNT);
-        Self(c).store(values, 2 * Self::COUNT);
-    }
-}
-
-/// The lanes in which one of three consecutive registers holds one of the three coordinates.
-#[cfg_attr(optimised, inline(always))]
-fn holds<S: Simd, const REGISTER: usize, const COORDINATE: usize>(simd: S) -> S::mask32s {
-    let every_third = 0b1001_0010_0100_1001;
-    S::mask32s::from_bitmask(simd, every_third << ((COORDINATE + 2 * REGISTER * S::f32s::LEN) % 3))
 }
 
 operators!(impl[S: Simd] Lanes<S>; |a, b| {

@@ -4,14 +4,15 @@
 //! path, on dual numbers it gives its own derivatives, and on a recorder it prints itself as a
 //! shader. You only need this module to write a deformer of your own.
 //!
-//! Everything here is `#[cfg_attr(optimised, inline(always))]`, and so must every formula be: SIMD instructions are
-//! chosen at run time, and only code inlined into the chosen loop may use them.
+//! SIMD instructions are chosen at run time, and only code inlined into the chosen loop may use
+//! them. [`formula!`](crate::formula) sees to that; mark any function that a formula calls
+//! `#[inline(always)]`.
 
 mod dual;
 mod interval;
 mod lanes;
-mod pair;
 mod recorder;
+mod shuffle;
 mod sparse;
 mod vec3;
 
@@ -20,9 +21,9 @@ use std::ops::{Add, Div, Mul, Neg, Sub};
 pub(crate) use dual::Dual;
 pub(crate) use interval::Interval;
 pub(crate) use lanes::{BLOCK, Lanes, padded, simd_level, streaming_level};
-pub(crate) use pair::Pair;
 pub use recorder::Language;
 pub(crate) use recorder::{Expr, Recorder};
+pub(crate) use shuffle::Shuffle;
 pub(crate) use sparse::Sparse;
 pub use vec3::Vec3;
 pub(crate) use vec3::each;
