@@ -35,3 +35,14 @@ fn a_frame_allocates_nothing() {
     });
     assert_eq!(used.count_total, 0);
 }
+
+#[test]
+fn nor_does_one_that_is_large_enough_for_threads() {
+    let cloud = random_cloud(150_000, 1.0, 1).unwrap();
+    let (twist, mut out) =
+        (Deformer::twist_rate(1.0, Axis::Y).unwrap(), cloud.positions().to_vec());
+    let mut frame = || twist.apply(cloud.positions(), &mut out).unwrap();
+    // The first one starts the threads. Rayon's queue would allocate at every 63rd.
+    frame();
+    assert_eq!(allocation_counter::measure(|| (0..70).for_each(|_| frame())).count_total, 0);
+}
