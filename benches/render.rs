@@ -32,7 +32,7 @@ fn frames<T>(
         move || {
             let (subject, _, backdrop, context) = &mut scene;
             backdrop.draw(SIZE, BLACK, BLACK);
-            draw(subject, &View { camera, size: SIZE });
+            draw(subject, &View::new(camera, SIZE));
             // SAFETY: the context is current.
             unsafe { context.gl().finish() }
         }

@@ -70,7 +70,7 @@ impl Demo for Player {
         weights.fade_to(&self.weights(turn, into)?, (into / CROSS_FADE).min(1.0) as f32)?;
         self.renderer.set_weights(&weights)?;
         self.backdrop.draw(size, Shot::BACKGROUND[0], Shot::BACKGROUND[1]);
-        Ok(self.renderer.draw(&View { camera: self.camera, size }, &[])?)
+        Ok(self.renderer.draw(&View::new(self.camera, size), &[])?)
     }
 
     fn key(&mut self, key: KeyCode, pressed: bool) -> Result {

@@ -146,7 +146,7 @@ impl Demo for Candy {
         let Recipe { twist, amount, camera, backdrop: [middle, edge], .. } = &mut self.recipe;
         twist.set_amount(amount(self.time.as_secs_f64()) as f32)?;
         self.backdrop.draw(size, *middle, *edge);
-        Ok(self.renderer.draw(&View { camera: *camera, size }, std::slice::from_ref(twist))?)
+        Ok(self.renderer.draw(&View::new(*camera, size), twist)?)
     }
 
     fn key(&mut self, key: KeyCode, pressed: bool) -> Result {

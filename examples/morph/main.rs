@@ -24,7 +24,7 @@ struct Options {
     /// Models, point lists and pictures, in any mix
     files: Vec<PathBuf>,
     /// How many points every shape becomes
-    #[arg(long, value_name = "N", default_value_t = 150_000, conflicts_with = "classic")]
+    #[arg(long, value_name = "N", default_value_t = twizzle::show::Show::POINTS, conflicts_with = "classic")]
     points: usize,
     /// Draw lit discs instead of glowing particles
     #[arg(long, conflicts_with = "classic")]
@@ -86,8 +86,7 @@ impl Demo for Show {
 
     fn draw(&mut self, size: [u32; 2]) -> Result {
         self.backdrop.draw(size, self.background[0], self.background[1]);
-        self.performance
-            .draw(&mut self.renderer, &View { camera: self.pose.camera(self.scale), size })
+        self.performance.draw(&mut self.renderer, &View::new(self.pose.camera(self.scale), size))
     }
 
     fn key(&mut self, key: KeyCode, pressed: bool) -> Result {

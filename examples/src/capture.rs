@@ -1,10 +1,9 @@
 //! Runs a demo into a picture file.
 
 use std::path::Path;
-use std::time::Duration;
 
 use twizzle_gl::{Headless, Offscreen};
-use twizzle_io::{AnimationWriter, Timing};
+use twizzle_io::{AnimationFormat, Timing};
 
 use crate::{Demo, Gl, Launch, Result};
 
@@ -20,17 +19,15 @@ pub fn run<D: Demo>(launch: &Launch, path: &Path, create: impl FnOnce(&Gl) -> Re
         return Ok(twizzle_io::save_image(&target.read()?, path)?);
     }
 
-    let length: Duration = demo.loop_length();
-    let frames = ((length.as_secs_f64() * f64::from(FRAMES_PER_SECOND)).round() as u32).max(1);
-    let mut animation = AnimationWriter::create(
-        path,
-        Timing { frames, rate: FRAMES_PER_SECOND, range: 0..frames },
-        |_| -> Result<_> { Err("the examples write PNG; `twizzle render` can write a GIF".into()) },
-    )?;
-    for _ in 0..frames {
-        demo.draw(launch.size)?;
-        animation.push(target.read()?)?;
-        demo.advance(length / frames)?;
+    // A demo only goes forward, and a GIF's palette needs frames from all over first.
+    if AnimationFormat::of(path)? == AnimationFormat::Gif {
+        return Err("the examples write PNG; `twizzle render` can write a GIF".into());
     }
-    Ok(animation.finish()?)
+    let length = demo.loop_length();
+    let timing = Timing::new(length, FRAMES_PER_SECOND)?;
+    twizzle_io::save_animation(path, &timing, |_| {
+        demo.draw(launch.size)?;
+        demo.advance(length / timing.frames)?;
+        Ok(target.read()?)
+    })
 }

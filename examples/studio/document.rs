@@ -18,15 +18,23 @@ pub struct Input {
     pub shape: Shape,
     /// The file and its companions. A built-in shape has none.
     pub files: Vec<PathBuf>,
+    /// What the sliders are scaled by.
+    pub longest_side: f64,
 }
 
 impl Input {
+    pub fn new(name: impl Into<String>, shape: Shape, files: Vec<PathBuf>) -> Self {
+        let bounds = if let Shape::Model(model) = &shape { model.bounds() } else { None };
+        let longest_side = bounds.map_or(1.0, |bounds| bounds.size().max().into());
+        Self { name: name.into(), shape, files, longest_side }
+    }
+
     /// The input, and any notices.
     pub fn open(path: PathBuf) -> Result<(Self, Vec<String>)> {
         let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         if twizzle_io::is_picture(&path) {
             return Ok((
-                Self { name, shape: twizzle_io::open_image(&path)?.into(), files: vec![path] },
+                Self::new(name, twizzle_io::open_image(&path)?.into(), vec![path]),
                 Vec::new(),
             ));
         }
@@ -34,7 +42,7 @@ impl Input {
         if opened.model.vertex_count() == 0 {
             return Err(format!("{name}: the model is empty").into());
         }
-        Ok((Self { name, shape: opened.model.into(), files: opened.files }, opened.notices))
+        Ok((Self::new(name, opened.model.into(), opened.files), opened.notices))
     }
 }
 
@@ -60,24 +68,25 @@ impl Subject {
         }
     }
 
-    /// The model, and the steps as they lie on it.
-    pub fn placed(&self) -> Result<Option<(&Model, Vec<Deformer>)>> {
-        let (Self::Deform { steps, .. }, Some(Shape::Model(model))) =
-            (self, self.inputs().first().map(|input| &input.shape))
-        else {
-            return Ok(None);
+    /// The model that is being deformed.
+    pub fn model(&self) -> Option<&Model> {
+        let Self::Deform { input, .. } = self else { return None };
+        if let Shape::Model(model) = &input.shape { Some(model) } else { None }
+    }
+
+    /// The steps as they lie on a model.
+    pub fn stack_on(&self, model: &Model) -> Result<Vec<Deformer>> {
+        let Self::Deform { steps, .. } = self else { return Ok(Vec::new()) };
+        let place = |step: &Step| match step.place(model) {
+            Ok((deformer, _)) => Ok(deformer),
+            Err(error) => Err(format!("{}: {error}", step.kind.name()).into()),
         };
-        let place = |step: &Step| {
-            step.place(model)
-                .map(|placed| placed.0)
-                .map_err(|error| format!("{}: {error}", step.kind.name()))
-        };
-        Ok(Some((model, steps.iter().map(place).collect::<Result<_, _>>()?)))
+        steps.iter().map(place).collect()
     }
 
     pub fn prepare(&self, progress: Progress<'_>) -> Result<Show> {
-        if let Some((model, stack)) = self.placed()? {
-            return Ok(Act::new(model.clone(), stack)?.into());
+        if let Some(model) = self.model() {
+            return Ok(Act::new(model.clone(), self.stack_on(model)?)?.into());
         }
         let (Self::Morph { points, .. }, [_, _, ..]) = (self, self.inputs()) else {
             return Err("Add another shape to morph into.".into());

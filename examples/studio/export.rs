@@ -1,14 +1,13 @@
-//! Taking the result away: as a file, or as the command that would make it.
+//! Saving what is on the screen.
 
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use twizzle::Model;
 use twizzle::refine::Refiner;
-use twizzle::show::Show;
+use twizzle::show::{Pose, Show};
 use twizzle_examples::{Background, Result};
-use twizzle_gl::{Film, Headless, Shot, Style};
-use twizzle_io::{AnimationWriter, Timing};
+use twizzle_gl::{Film, Headless, Shot};
+use twizzle_io::Timing;
 
 use crate::document::{Progress, Subject};
 use crate::session::Session;
@@ -43,11 +42,9 @@ pub fn save(
     }
     let (subject, show, phase) = (session.subject.clone(), shown.show.clone(), session.phase);
     let shot = Shot {
-        size: SIZE,
-        orbit,
         turntable: product == Product::Animation && show.duration().is_none(),
         style: session.style,
-        background: Shot::BACKGROUND,
+        ..Shot::new(SIZE, orbit)
     };
     let is_posed = session.clip.is_some() || !session.weights.is_empty();
     Ok(Background::start(move |progress| {
@@ -74,19 +71,21 @@ fn carry_on(progress: Progress<'_>, share: f32) -> Result {
 
 /// The input itself is deformed, as the command would do it, and not its copy for the screen.
 fn model(subject: &Subject, show: &Show, phase: f64, is_posed: bool) -> Result<Model> {
-    match (show, subject.placed()?) {
-        (Show::Model(act), Some((model, stack))) => {
-            let mut model = model.clone();
+    match (show, subject.model()) {
+        (Show::Model(act), Some(model)) => {
+            let (mut model, mut pose) = (model.clone(), Pose::default());
             if is_posed {
-                twizzle::blend::Blend::new(&model).pose(&act.weights_at(phase)?, &mut model)?;
+                act.pose_at(phase, &mut pose)?;
+                twizzle::Blend::new(&model).pose(&pose.weights, &mut model)?;
             }
+            let stack = subject.stack_on(&model)?;
             if !stack.is_empty() {
                 Refiner::fit(&model).deform(&stack, &mut model)?;
             }
             Ok(model)
         }
         (Show::Morph(sequence), None) => {
-            let (morph, t) = sequence.at(sequence.duration().mul_f64(phase));
+            let (morph, t) = sequence.at_phase(phase);
             Ok(morph.cloud_at(t)?.into())
         }
         _ => Err("Wait until the scene is ready.".into()),
@@ -103,96 +102,13 @@ fn film(
 ) -> Result {
     let context = Headless::new()?;
     let mut film = Film::new(context.gl(), show, shot)?;
+    let mut draw = |phase: f64| -> Result<_> {
+        let image = film.frame(phase)?;
+        carry_on(progress, phase as f32).map(|()| image)
+    };
     if let Some(phase) = still {
-        return Ok(twizzle_io::save_image(&film.frame(phase)?, path)?);
+        return Ok(twizzle_io::save_image(&draw(phase)?, path)?);
     }
-    let frames = (show.duration().unwrap_or(Duration::from_secs(4)).as_secs_f64() * f64::from(RATE))
-        .round()
-        .max(1.0) as u32;
-    let mut draw =
-        |frame: u32| -> Result<_> { Ok(film.frame(f64::from(frame) / f64::from(frames))?) };
-    let mut writer =
-        AnimationWriter::create(path, Timing { frames, rate: RATE, range: 0..frames }, &mut draw)?;
-    for frame in 0..frames {
-        carry_on(progress, frame as f32 / frames as f32)?;
-        writer.push(draw(frame)?)?;
-    }
-    Ok(writer.finish()?)
-}
-
-/// The `twizzle` command that saves the same, quoted for a POSIX shell. It cannot pan.
-pub fn command(session: &Session, product: Product, output: &str) -> Result<String> {
-    let plain =
-        |path: &str| if path.starts_with('-') { format!("./{path}") } else { path.to_owned() };
-    let file = |input: &crate::document::Input| {
-        input.files.first().map(|path| plain(&path.to_string_lossy()))
-    };
-    let inputs: Option<Vec<String>> =
-        session.subject.inputs().iter().map(|input| file(input)).collect();
-    let (inputs, output) = (
-        inputs
-            .ok_or("A command needs files. Save the built-in shape as a model, and open that.")?,
-        plain(output),
-    );
-    let seconds = session.phase * session.duration().unwrap_or_default().as_secs_f64();
-    let mut pose: Vec<String> =
-        session.weights.iter().map(|(name, weight)| format!("{name}={weight}")).collect();
-    pose.extend(session.shown.iter().filter_map(|shown| match &shown.show {
-        Show::Model(act) => {
-            Some(format!("--clip={}", act.blend().clips().get(session.clip?)?.name()))
-        }
-        Show::Morph(_) => None,
-    }));
-    let (steps, mut options) = match &session.subject {
-        Subject::Deform { steps, .. } => {
-            (steps.iter().map(ToString::to_string).collect(), Vec::new())
-        }
-        Subject::Morph { points, .. } => (
-            Vec::new(),
-            vec![
-                format!("--points={points}"),
-                format!("--look={}", if session.style == Style::Glow { "glow" } else { "solid" }),
-            ],
-        ),
-    };
-    let line = |pieces: &[&[String]], verb: &str| {
-        Ok(format!(
-            "twizzle {verb} {}",
-            shlex::try_join(pieces.concat().iter().map(String::as_str))?
-        ))
-    };
-    let (output, time) = (&[output][..], [format!("--time={seconds:.3}")]);
-    if product != Product::Model {
-        if let (Some(orbit), Some(shown)) = (session.orbit, &session.shown) {
-            let zoom = orbit.zoom * shown.framing.radius / orbit.radius;
-            options.extend([
-                format!("--yaw={:.1}", orbit.yaw.to_degrees()),
-                format!("--pitch={:.1}", orbit.pitch.to_degrees()),
-                format!("--zoom={zoom:.2}"),
-            ]);
-        }
-        return line(
-            &[
-                &inputs,
-                &steps,
-                &pose,
-                &options,
-                &time[..usize::from(product == Product::Picture)],
-                &["-o".to_owned()],
-                output,
-            ],
-            "render",
-        );
-    }
-    let blend =
-        || line(&[&inputs, output, &pose, &time[..usize::from(session.clip.is_some())]], "blend");
-    match (inputs.len(), pose.is_empty(), steps.is_empty()) {
-        (2.., ..) => Err("No command saves one moment of a morph as a model.".into()),
-        (_, true, true) => line(&[&inputs, output], "convert"),
-        (_, true, false) => line(&[&inputs, output, &steps], "deform"),
-        (_, false, true) => blend(),
-        (_, false, false) => {
-            Ok(format!("{} && {} --force", blend()?, line(&[output, output, &steps], "deform")?))
-        }
-    }
+    let timing = Timing::new(show.loop_length(), RATE)?;
+    twizzle_io::save_animation(path, &timing, |frame| draw(timing.phase(frame)))
 }

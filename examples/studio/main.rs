@@ -1,5 +1,6 @@
 //! The studio: try twizzle on your own models, and take the result away.
 
+mod command;
 mod document;
 mod export;
 mod panel;

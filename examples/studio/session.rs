@@ -15,9 +15,6 @@ use twizzle_gl::{Backdrop, Shot, ShowRenderer, Style, View};
 
 use crate::document::{Input, Subject};
 
-/// How many points a new morph has.
-const POINTS: usize = 150_000;
-
 /// What is on the screen.
 pub struct Shown {
     pub subject: Subject,
@@ -54,18 +51,14 @@ pub struct Session {
 
 impl Session {
     pub fn new(gl: &Gl, files: Vec<PathBuf>) -> Result<Self> {
-        let input = Arc::new(Input {
-            name: "sweet".to_owned(),
-            shape: gallery::sweet()?.into(),
-            files: Vec::new(),
-        });
+        let input = Arc::new(Input::new("sweet", gallery::sweet()?.into(), Vec::new()));
         let steps = if files.is_empty() {
             vec![Step::new(Kind::Twist, Length::Plain(360.0))]
         } else {
             Vec::new()
         };
         let subject = if files.len() > 1 {
-            Subject::Morph { inputs: Vec::new(), points: POINTS }
+            Subject::Morph { inputs: Vec::new(), points: Show::POINTS }
         } else {
             Subject::Deform { input, steps }
         };
@@ -108,7 +101,7 @@ impl Session {
     pub fn set_morphing(&mut self, morphing: bool) {
         match (&self.subject, morphing) {
             (Subject::Deform { input, .. }, true) => {
-                self.subject = Subject::Morph { inputs: vec![input.clone()], points: POINTS }
+                self.subject = Subject::Morph { inputs: vec![input.clone()], points: Show::POINTS }
             }
             (Subject::Morph { inputs, .. }, false) => match inputs
                 .iter()
@@ -222,6 +215,10 @@ impl Session {
                         (Some(shown.framing), None, if self.playing { 0.0 } else { 0.5 });
                     self.weights.clear();
                 }
+                if matches!(&shown.show, Show::Model(act) if act.is_coarse()) {
+                    let text = "These steps need more triangles than the picture gets.";
+                    self.message = Some((text.to_owned(), false));
+                }
                 self.shown = Some(shown);
             }
         }
@@ -243,10 +240,8 @@ impl Session {
         if self.attempted[1].as_ref() != Some(&self.subject) {
             // A complaint about the last setup does not hold for this one.
             self.message.take_if(|message| message.1 && self.attempted[1].is_some());
-            let stack = self.attempted[1]
-                .insert(self.subject.clone())
-                .placed()
-                .map(|placed| placed.map_or(Vec::new(), |placed| placed.1));
+            let subject = self.attempted[1].insert(self.subject.clone());
+            let stack = subject.model().map_or(Ok(Vec::new()), |model| subject.stack_on(model));
             self.stack = self.report(stack).unwrap_or_default();
         }
         self.backdrop.draw(size, Shot::BACKGROUND[0], Shot::BACKGROUND[1]);
@@ -260,7 +255,7 @@ impl Session {
         else {
             return Ok(());
         };
-        if let (Show::Model(act), ShowRenderer::Mesh(mesh)) = (&mut *show, &mut *renderer) {
+        if let (Show::Model(act), Some(mesh)) = (&mut *show, renderer.mesh()) {
             (act.clip, act.weights, mesh.wireframe) =
                 (self.clip, act.blend().weights(), self.wireframe);
             for (name, weight) in &self.weights {
@@ -271,6 +266,6 @@ impl Session {
                 act.set_stack(self.stack.clone());
             }
         }
-        Ok(renderer.draw(&View { camera: orbit.camera(), size }, show, self.phase, self.style)?)
+        Ok(renderer.draw(&View::new(orbit.camera(), size), show, self.phase, self.style)?)
     }
 }

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use twizzle::formats::Format;
 use twizzle::sample::Shape;
 use twizzle::{Model, Up};
 
@@ -17,7 +18,7 @@ pub struct Files {
     /// Let models use textures and buffers in this folder, as well as in their own
     #[arg(long, global = true, value_name = "FOLDER")]
     assets: Option<PathBuf>,
-    /// Which axis is up in the inputs [default: z for STL and point lists, otherwise y]
+    /// Which axis is up in the inputs [default: z for STL and point lists other than NeHe's, otherwise y]
     #[arg(long, global = true, ignore_case = true, value_name = "AXIS")]
     input_up: Option<UpAxis>,
     #[arg(skip)]
@@ -68,6 +69,15 @@ impl Files {
             .map(name)
             .collect();
         say(format_args!("wrote {}", files.join(", ")));
+        match (model.up, twizzle_io::format_of(path)?) {
+            (Up::Y, Format::Stl) => say(
+                "note: Y is up, and slicers expect Z; `twizzle convert --up z` stands a model on the bed",
+            ),
+            (Up::Z, Format::Gltf | Format::Glb) => say(
+                "note: Z is up, and glTF viewers expect Y; `twizzle convert --up y` turns a model",
+            ),
+            _ => {}
+        }
         Ok(())
     }
 }

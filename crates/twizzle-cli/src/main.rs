@@ -2,6 +2,7 @@
 
 mod commands;
 mod files;
+mod memory;
 mod steps;
 mod terminal;
 
@@ -11,6 +12,9 @@ use clap::Parser;
 
 /// Any failure, to be shown to the person at the keyboard.
 type Result<T = (), E = Box<dyn std::error::Error + Send + Sync>> = std::result::Result<T, E>;
+
+#[global_allocator]
+static ALLOCATOR: memory::Refusing = memory::Refusing;
 
 /// Twist, bend and morph 3D models.
 #[derive(Parser)]

@@ -23,7 +23,7 @@ impl Backdrop {
 
     /// Paints a soft pool of one sRGB colour fading to another. Give the same twice for a plain fill.
     pub fn draw(&self, size: [u32; 2], middle: [f32; 4], edge: [f32; 4]) {
-        State { depth: false, ..State::SOLID }.set(&self.gl, size);
+        State { depth: false, ..State::SOLID }.set(&self.gl, [0; 2], size);
         let [red, green, blue, alpha] = edge;
         unsafe {
             self.gl.clear_color(red * alpha, green * alpha, blue * alpha, alpha);

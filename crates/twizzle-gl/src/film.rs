@@ -25,6 +25,11 @@ pub struct Shot {
 impl Shot {
     /// A dark pool of light that suits pale models and glowing points alike.
     pub const BACKGROUND: [[f32; 4]; 2] = [[0.17, 0.2, 0.28, 1.0], [0.05, 0.06, 0.1, 1.0]];
+
+    /// A still camera, solid points and the usual background.
+    pub fn new(size: [u32; 2], orbit: Orbit) -> Self {
+        Self { size, orbit, turntable: false, style: Style::Solid, background: Self::BACKGROUND }
+    }
 }
 
 /// Draws a show to anti-aliased pictures. Each depends on its phase alone, so any can be drawn apart.
@@ -63,7 +68,7 @@ impl<'a> Film<'a> {
         let size = self.target.size();
         self.target.bind();
         self.backdrop.draw(size, middle, edge);
-        self.renderer.draw(&View { camera: orbit.camera(), size }, self.show, phase, style)?;
+        self.renderer.draw(&View::new(orbit.camera(), size), self.show, phase, style)?;
         self.target.read()
     }
 }

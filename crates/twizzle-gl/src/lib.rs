@@ -8,9 +8,16 @@
 //! it. Objects are freed on drop. Drawing goes to the bound framebuffer, which should not convert
 //! to sRGB, since the shaders write sRGB with premultiplied alpha.
 //!
-//! A draw call sets the viewport, the depth test, function and mask, blending, face culling and
-//! (on desktop GL) program point size. It uses uniform-buffer binding 0 and the lowest texture
-//! units, and leaves no program or vertex array bound.
+//! Nothing is restored afterwards, so set again whatever of this your own drawing relies on:
+//!
+//! | Call | Changes |
+//! |---|---|
+//! | Any | The bound program and vertex array, which are left unbound; buffer bindings; the active texture unit, and the textures and samplers on units 0 to 3; the `UNPACK_*` settings; the error flag, which is cleared |
+//! | A draw | The viewport; the depth test, function and mask; blending; culling and the front face; program point size; the current values of attributes; uniform-buffer binding 0 |
+//! | A wireframe draw | Also the polygon mode and offset |
+//! | A [`MorphRenderer`]'s draw | Also storage-buffer bindings 0 to 6, where there are compute shaders |
+//! | [`Backdrop`] | The clear colour. It clears the whole framebuffer |
+//! | [`Offscreen`] and [`Film`] | The framebuffer and renderbuffer bindings, and the `PACK_*` settings. They turn off the scissor test, the stencil test and the colour mask, which other draws respect |
 
 #![allow(unsafe_code, reason = "every GL call is unsafe")]
 #![allow(
@@ -29,6 +36,7 @@ mod offscreen;
 mod points;
 mod show;
 mod state;
+mod view;
 
 pub use backdrop::Backdrop;
 pub use error::Error;
@@ -40,4 +48,5 @@ pub use mesh::{MeshRenderer, Shading};
 pub use offscreen::Offscreen;
 pub use points::{Layer, Look, Method, MorphRenderer, Style};
 pub use show::ShowRenderer;
-pub use state::{View, shader_language};
+pub use state::shader_language;
+pub use view::View;

@@ -45,20 +45,15 @@ impl Offscreen {
         let samples = if samples > 1 { most.min(samples.min(64) as i32) } else { 0 };
         let resolved =
             (samples > 0).then(|| Framebuffer::new(gl, size, 0, &[COLOR])).transpose()?;
-        Ok(Self {
-            size,
-            scale: 1,
-            resolved,
-            drawn: Framebuffer::new(gl, size, samples, &[COLOR, DEPTH])?,
-        })
+        let drawn = Framebuffer::new(gl, size, samples, &[COLOR, DEPTH])?;
+        Ok(Self { size, scale: 1, resolved, drawn }).inspect(Self::bind)
     }
 
     /// One that is drawn at twice the width and height, and read back at `size`.
     pub fn supersampled(gl: &Arc<Context>, size: [u32; 2]) -> Result<Self> {
         let Self { drawn, .. } = Self::new(gl, size.map(|side| side.saturating_mul(2)), 1)?;
         let resolved = Some(Framebuffer::new(gl, size, 0, &[COLOR])?);
-        drawn.bind(glow::FRAMEBUFFER);
-        Ok(Self { size, scale: 2, drawn, resolved })
+        Ok(Self { size, scale: 2, drawn, resolved }).inspect(Self::bind)
     }
 
     /// The width and height to draw at.
@@ -66,9 +61,15 @@ impl Offscreen {
         self.size.map(|side| side * self.scale)
     }
 
-    /// Makes it the framebuffer that is drawn to.
+    /// Makes it the framebuffer that is drawn to, with nothing masked off.
     pub fn bind(&self) {
         self.drawn.bind(glow::FRAMEBUFFER);
+        let gl = &self.drawn.object.gl;
+        unsafe {
+            gl.disable(glow::SCISSOR_TEST);
+            gl.disable(glow::STENCIL_TEST);
+            gl.color_mask(true, true, true, true);
+        }
     }
 
     /// What has been drawn, with straight alpha. This leaves it bound.

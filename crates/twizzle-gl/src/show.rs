@@ -1,37 +1,48 @@
 use std::sync::Arc;
 
-use twizzle::show::Show;
+use twizzle::show::{Pose, Show};
 
 use crate::error::Result;
 use crate::{MeshRenderer, MorphRenderer, Style, View};
 
 /// Draws a [`Show`] with whichever renderer it needs.
-pub enum ShowRenderer {
-    /// For a model.
-    Mesh(Box<MeshRenderer>),
-    /// For a morph.
+pub struct ShowRenderer(Renderer);
+
+enum Renderer {
+    Mesh(Box<MeshRenderer>, Pose),
     Points(Box<MorphRenderer>),
 }
 
 impl ShowRenderer {
     /// Uploads what the show needs.
     pub fn new(gl: &Arc<glow::Context>, show: &Show) -> Result<Self> {
-        Ok(match show {
-            Show::Model(act) => Self::Mesh(Box::new(MeshRenderer::new(gl, act.model())?)),
-            Show::Morph(_) => Self::Points(Box::new(MorphRenderer::new(gl)?)),
-        })
+        Ok(Self(match show {
+            Show::Model(act) => {
+                let renderer = MeshRenderer::with_blend(gl, act.model(), Some(act.blend()))?;
+                Renderer::Mesh(renderer.into(), Pose::default())
+            }
+            Show::Morph(_) => Renderer::Points(MorphRenderer::new(gl)?.into()),
+        }))
+    }
+
+    /// What draws a model, to change its shading or show its edges.
+    pub fn mesh(&mut self) -> Option<&mut MeshRenderer> {
+        match &mut self.0 {
+            Renderer::Mesh(renderer, _) => Some(renderer),
+            Renderer::Points(_) => None,
+        }
     }
 
     /// Draws the show that this was made for, at a phase of its loop. `style` is for morphs.
     pub fn draw(&mut self, view: &View, show: &Show, phase: f64, style: Style) -> Result<()> {
-        match (self, show) {
-            (Self::Mesh(renderer), Show::Model(act)) => {
-                renderer.set_weights(&act.weights_at(phase)?)?;
-                renderer.draw(view, &act.stack_at(phase)?)
+        match (&mut self.0, show) {
+            (Renderer::Mesh(renderer, pose), Show::Model(act)) => {
+                act.pose_at(phase, pose)?;
+                renderer.set_weights(&pose.weights)?;
+                renderer.draw(view, &pose.stack)
             }
-            (Self::Points(renderer), Show::Morph(sequence)) => {
-                let (morph, t) =
-                    sequence.at(sequence.duration().mul_f64(phase.rem_euclid(1.0).max(0.0)));
+            (Renderer::Points(renderer), Show::Morph(sequence)) => {
+                let (morph, t) = sequence.at_phase(phase);
                 renderer.draw(view, morph, t, style)
             }
             _ => Err(twizzle::Error::Parameter {

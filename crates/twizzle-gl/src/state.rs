@@ -2,18 +2,8 @@
 
 use glow::{Context, HasContext};
 use twizzle::Language;
-use twizzle::view::Camera;
 
 use crate::error::{Error, Result};
-
-/// What a frame is seen through.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct View {
-    /// The point of view.
-    pub camera: Camera,
-    /// The framebuffer's width and height, in pixels.
-    pub size: [u32; 2],
-}
 
 /// The shading language to ask twizzle for, for use in this context.
 pub fn shader_language(gl: &Context) -> Language {
@@ -54,7 +44,7 @@ pub(crate) struct State {
 impl State {
     pub const SOLID: Self = Self { depth: true, mix: Mix::Replace, cull: None };
 
-    pub fn set(self, gl: &Context, size: [u32; 2]) {
+    pub fn set(self, gl: &Context, [left, bottom]: [i32; 2], size: [u32; 2]) {
         let switch = |capability, on| unsafe {
             if on { gl.enable(capability) } else { gl.disable(capability) }
         };
@@ -66,7 +56,7 @@ impl State {
         }
         let [width, height] = size.map(|side| side.min(i32::MAX as u32) as i32);
         unsafe {
-            gl.viewport(0, 0, width, height);
+            gl.viewport(left, bottom, width, height);
             gl.depth_func(glow::LESS);
             gl.depth_mask(true);
             gl.front_face(glow::CCW);

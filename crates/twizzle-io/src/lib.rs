@@ -16,4 +16,6 @@ mod picture;
 
 pub use error::{Cause, Error, printable};
 pub use model::{Opened, Saved, format_of, open, open_with_assets, save};
-pub use picture::{AnimationWriter, Timing, is_picture, open_image, save_image};
+pub use picture::{
+    AnimationFormat, Timing, frame_path, is_picture, open_image, save_animation, save_image,
+};

@@ -33,9 +33,11 @@ pub mod shapes;
 pub mod show;
 pub mod view;
 
+pub use blend::Blend;
 pub use deform::{Axis, Deform, Deformer};
 pub use error::Error;
 pub use model::{Bounds, Image, Material, Mesh, Model, Part, Up};
-pub use morph::{Morph, Stepper};
+pub use morph::{Choreography, Morph, Sequence, Stepper};
 pub use nalgebra;
 pub use real::Language;
+pub use refine::Refiner;

@@ -1,6 +1,7 @@
 //! Per-frame calls allocate nothing.
 
 use twizzle::shapes::random_cloud;
+use twizzle::show::{Act, Pose};
 use twizzle::{Axis, Deform, Deformer, Morph, Stepper};
 
 #[test]
@@ -20,7 +21,11 @@ fn a_frame_allocates_nothing() {
     );
     let mut block = Vec::new();
     stack.shader_parameters(&mut block);
+    let wave = Deformer::wave(0.01, 9.0, 0.0, Axis::Y).unwrap();
+    let (act, mut pose) = (Act::new(model, vec![wave]).unwrap(), Pose::default());
+    act.pose_at(0.0, &mut pose).unwrap();
     let used = allocation_counter::measure(|| {
+        act.pose_at(0.9, &mut pose).unwrap();
         stack[0].set_amount(2.0).unwrap();
         stack
             .apply_with_normals(cloud.positions(), cloud.positions(), &mut positions, &mut normals)

@@ -64,7 +64,7 @@ impl Panel {
                 if let Some(shape) =
                     ui.button(name).clicked().then(|| session.report(make())).flatten()
                 {
-                    session.add(Input { name: name.to_owned(), shape, files: Vec::new() });
+                    session.add(Input::new(name, shape, Vec::new()));
                 }
             }
         });
@@ -93,7 +93,7 @@ impl Panel {
             if let Some(command) = ui
                 .button("Copy command")
                 .clicked()
-                .then(|| session.report(export::command(session, self.product, name)))
+                .then(|| session.report(crate::command::command(session, self.product, name)))
                 .flatten()
             {
                 println!("{}", twizzle_io::printable(&command));
@@ -124,7 +124,7 @@ fn subject(ui: &mut Ui, session: &mut Session) {
     });
     match &mut session.subject {
         Subject::Deform { input, steps } => {
-            steps::list(ui, steps, &input.shape);
+            steps::list(ui, steps, input.longest_side);
             timeline::targets(ui, session);
         }
         Subject::Morph { inputs, points } => {

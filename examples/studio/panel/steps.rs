@@ -2,14 +2,8 @@
 
 use egui::{DragValue, Slider, SliderClamping, Ui};
 use twizzle::deform::{Kind, Length, Step};
-use twizzle::sample::Shape;
 
-pub fn list(ui: &mut Ui, steps: &mut Vec<Step>, shape: &Shape) {
-    let size = if let Shape::Model(model) = shape {
-        model.bounds().map_or(1.0, |bounds| bounds.size().max().into())
-    } else {
-        1.0
-    };
+pub fn list(ui: &mut Ui, steps: &mut Vec<Step>, size: f64) {
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 4.0;
         steps.extend(

@@ -28,8 +28,8 @@ pub fn transport(ui: &mut Ui, session: &mut Session) {
 
 pub fn targets(ui: &mut Ui, session: &mut Session) {
     let Some(Show::Model(act)) = session.shown.as_ref().map(|shown| &shown.show) else { return };
-    let (blend, Ok(now)) = (act.blend(), act.weights_at(session.phase)) else { return };
-    if blend.names().is_empty() {
+    let (blend, mut now) = (act.blend(), twizzle::show::Pose::default());
+    if blend.names().is_empty() || act.pose_at(session.phase, &mut now).is_err() {
         return;
     }
     ui.separator();
@@ -44,7 +44,7 @@ pub fn targets(ui: &mut Ui, session: &mut Session) {
         });
     }
     for (name, target) in blend.names().iter().zip(blend.targets()) {
-        let mut weight = now.get(target).unwrap_or_default();
+        let mut weight = now.weights.get(target).unwrap_or_default();
         if ui
             .add(Slider::new(&mut weight, 0.0..=1.0).clamping(SliderClamping::Never).text(name))
             .changed()

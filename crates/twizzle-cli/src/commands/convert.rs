@@ -1,11 +1,9 @@
 use std::path::PathBuf;
 
 use twizzle::Up;
-use twizzle::formats::Format;
 
 use crate::Result;
 use crate::files::{Files, UpAxis};
-use crate::terminal::say;
 
 /// Save a model in another format
 ///
@@ -32,19 +30,9 @@ pub struct Convert {
 
 impl Convert {
     pub fn run(self, files: &mut Files) -> Result {
-        let format = twizzle_io::format_of(&self.output)?;
+        twizzle_io::format_of(&self.output)?;
         let mut model = files.open(&self.input)?;
         model.convert(self.up.map_or(model.up, Up::from), self.scale)?;
-        files.save(&model, &self.output)?;
-        match (self.up, model.up, format) {
-            (None, Up::Y, Format::Stl) => {
-                say("note: Y is up, and slicers expect Z; --up z stands the model on the bed")
-            }
-            (None, Up::Z, Format::Gltf | Format::Glb) => {
-                say("note: Z is up, and glTF viewers expect Y; --up y turns the model")
-            }
-            _ => {}
-        }
-        Ok(())
+        files.save(&model, &self.output)
     }
 }

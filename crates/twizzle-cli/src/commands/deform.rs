@@ -62,9 +62,10 @@ impl Deform {
                     }
                 })?;
             say(format_args!(
-                "{before} triangles became {}, within {:.2e} for a tolerance of {tolerance}",
+                "{before} triangles became {}, within {:.2e} for a tolerance of {}",
                 model.triangle_count(),
-                report.error
+                report.error,
+                report.tolerance
             ));
             report.folds
         };

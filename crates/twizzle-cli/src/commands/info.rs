@@ -28,9 +28,18 @@ pub struct Info {
 impl Info {
     pub fn run(self, files: &mut Files) -> Result {
         let model = files.open(&self.file)?;
-        let text = if self.json { format!("{:#}", to_json(&model)) } else { summary(&model) };
+        let text = if self.json { printable_json(&to_json(&model)) } else { summary(&model) };
         Ok(writeln!(std::io::stdout(), "{text}")?)
     }
+}
+
+/// JSON lets DEL and the C1 controls stand raw in a string, but a terminal would act on them.
+fn printable_json(json: &Value) -> String {
+    let escaped = |c: char| match c {
+        '\u{7f}'..='\u{9f}' => format!("\\u{:04x}", u32::from(c)),
+        _ => c.to_string(),
+    };
+    format!("{json:#}").chars().map(escaped).collect()
 }
 
 /// Both corners, in the file's own coordinates.

@@ -14,7 +14,7 @@ use crate::terminal::with_progress;
 #[command(after_help = "\
 Examples:
   twizzle sample cow.obj cow.ply --points 50000
-  twizzle sample logo.png logo.xyz --fit")]
+  twizzle sample logo.png logo.ply --fit")]
 pub struct Sample {
     /// A model, or a PNG or JPEG
     input: PathBuf,

@@ -29,6 +29,20 @@ impl Folder {
         command
     }
 
+    /// Runs the command after a shell's `limits`, and for 60 seconds of processor time at most.
+    #[cfg(target_os = "linux")]
+    pub fn limited(&self, limits: &str, line: &str) -> Command {
+        let mut command = Command::new("bash");
+        let script = format!("ulimit -t 60; {limits}; exec \"$0\" {line}");
+        command.args(["-c", &script, env!("CARGO_BIN_EXE_twizzle")]).current_dir(&self.0);
+        // Each thread's stack and heap count toward a cap on memory.
+        command
+            .env("RAYON_NUM_THREADS", "2")
+            .env("LP_NUM_THREADS", "2")
+            .env("MALLOC_ARENA_MAX", "1");
+        command
+    }
+
     /// Expects this exit code, and returns standard output and then standard error.
     pub fn exits(&self, code: i32, line: &str) -> String {
         let Output { status, stdout, stderr } = self.command(line).output().unwrap();

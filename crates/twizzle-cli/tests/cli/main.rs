@@ -3,5 +3,7 @@
 mod common;
 mod deforming;
 mod files;
+#[cfg(target_os = "linux")]
+mod hardship;
 mod points;
 mod rendering;

@@ -3,6 +3,7 @@ layout(location = 1) in vec3 rest_normal;
 layout(location = 2) in vec2 vertex_uv;
 layout(location = 3) in vec4 vertex_color;
 uniform mat4 view;
+uniform mat4 normal_view;
 uniform mat4 projection;
 uniform float point_size;
 out vec3 seen_position;
@@ -19,7 +20,7 @@ void main() {
 #endif
     weight_sum = deform(position, normal);
     seen_position = (view * vec4(position, 1.0)).xyz;
-    seen_normal = mat3(view) * normal;
+    seen_normal = mat3(normal_view) * normal;
     uv = vertex_uv;
     color = vec4(to_linear(vertex_color.rgb), vertex_color.a);
     gl_Position = projection * vec4(seen_position, 1.0);

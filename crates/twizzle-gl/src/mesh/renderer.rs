@@ -11,7 +11,8 @@ use super::blend::GpuBlend;
 use super::part::{GpuPart, Textures, WEIGHTED_STEPS};
 use crate::error::{Error, Result};
 use crate::objects::{Bound, Buffer, Cache, Gl, Program, Programs, VertexArray};
-use crate::state::{Mix, State, View, require_within, shader_language};
+use crate::state::{Mix, State, require_within, shader_language};
+use crate::view::View;
 
 /// How surfaces take light.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -46,6 +47,11 @@ impl MeshRenderer {
     /// Uploads a model, with its morph targets at their default weights.
     pub fn new(gl: &Arc<glow::Context>, model: &Model) -> Result<Self> {
         let has_targets = model.parts.iter().any(|part| !part.mesh.targets().is_empty());
+        Self::with_blend(gl, model, has_targets.then(|| Blend::new(model)).as_ref())
+    }
+
+    pub(crate) fn with_blend(gl: &Gl, model: &Model, blend: Option<&Blend>) -> Result<Self> {
+        let blend = blend.filter(|blend| !blend.names().is_empty());
         let (mut textures, mut parts, mut vertex_count) = (Textures::default(), Vec::new(), 0);
         for part in &model.parts {
             parts.push(GpuPart::new(gl, part, vertex_count, &mut textures)?);
@@ -54,7 +60,7 @@ impl MeshRenderer {
         let shaders = Shaders {
             gl: gl.clone(),
             vertex_count,
-            blend: has_targets.then(|| GpuBlend::new(gl, &Blend::new(model))).transpose()?,
+            blend: blend.map(|blend| GpuBlend::new(gl, blend)).transpose()?,
             programs: Programs::default(),
             parameters: Vec::new(),
             parameter_buffer: Buffer::new(gl, glow::UNIFORM_BUFFER, &[0.0_f32; 4])?,
@@ -84,8 +90,8 @@ impl MeshRenderer {
     /// Draws the model as `stack` deforms it. A shader is compiled the first time that a
     /// sequence of kinds is seen, and never because a value changed. Up to 12 steps may have
     /// per-vertex weights.
-    pub fn draw(&mut self, view: &View, stack: &[Deformer]) -> Result<()> {
-        let (gl, program, weights) = self.shaders.bind(stack, false)?;
+    pub fn draw(&mut self, view: &View, stack: &(impl Deform + ?Sized)) -> Result<()> {
+        let (gl, program, weights) = self.shaders.bind(stack.steps(), false)?;
         program.camera(view);
         program.floats("point_size", &[(view.size[0].min(view.size[1]) as f32 / 200.0).max(1.0)]);
         program.integer("lit", self.shading != Shading::Unlit);
@@ -98,14 +104,14 @@ impl MeshRenderer {
         for (state, translucent) in
             [(State::SOLID, false), (through(glow::FRONT), true), (through(glow::BACK), true)]
         {
-            state.set(gl, view.size);
+            state.set(gl, view.corner, view.size);
             for part in self.parts.iter().filter(|part| (part.alpha == Alpha::Blend) == translucent)
             {
                 part.draw(gl, &program, &self.vertex_array, weights);
             }
         }
         if self.wireframe && !gl.version().is_embedded {
-            State { mix: Mix::Over, ..State::SOLID }.set(gl, view.size);
+            State { mix: Mix::Over, ..State::SOLID }.set(gl, view.corner, view.size);
             let edges = |on| unsafe {
                 program.integer("wireframe", on);
                 gl.polygon_mode(glow::FRONT_AND_BACK, if on { glow::LINE } else { glow::FILL });
@@ -125,10 +131,10 @@ impl MeshRenderer {
 
     /// The position and the normal that the shader gives each vertex of each part in turn.
     /// This waits for the GPU, and needs a framebuffer to be bound.
-    pub fn read_back(&mut self, stack: &[Deformer]) -> Result<Vec<[[f32; 3]; 2]>> {
+    pub fn read_back(&mut self, stack: &(impl Deform + ?Sized)) -> Result<Vec<[[f32; 3]; 2]>> {
         let count = self.shaders.vertex_count;
-        let (gl, program, weights) = self.shaders.bind(stack, true)?;
-        program.floats("view", Matrix4::<f32>::identity().as_slice());
+        let (gl, program, weights) = self.shaders.bind(stack.steps(), true)?;
+        program.camera(&View::from_matrices(Matrix4::identity(), Matrix4::identity(), [1; 2]));
         Buffer::capture(gl, count, || {
             for part in &self.parts {
                 part.bind(&program, &self.vertex_array, weights);
@@ -160,6 +166,7 @@ impl Shaders {
     ) -> Result<(&Gl, Bound<'_>, &[Rc<Buffer>])> {
         let gl = &self.gl;
         self.weights.clear();
+        self.uploaded_weights.prune();
         for weights in stack.iter().filter_map(Deformer::weights) {
             if weights.len() != self.vertex_count {
                 return Err(twizzle::Error::Length {

@@ -13,12 +13,17 @@ impl<K: ?Sized, V> Default for Cache<K, V> {
 }
 
 impl<K: ?Sized, V> Cache<K, V> {
+    /// Frees what was uploaded for values that are gone.
+    pub fn prune(&mut self) {
+        self.0.retain(|(known, _)| known.strong_count() > 0);
+    }
+
     pub fn get(
         &mut self,
         key: Option<&Arc<K>>,
         upload: impl FnOnce(&K) -> Result<V>,
     ) -> Result<Option<Rc<V>>> {
-        self.0.retain(|(known, _)| known.strong_count() > 0);
+        self.prune();
         let Some(key) = key else { return Ok(None) };
         if let Some((_, uploaded)) =
             self.0.iter().find(|(known, _)| std::ptr::addr_eq(known.as_ptr(), Arc::as_ptr(key)))

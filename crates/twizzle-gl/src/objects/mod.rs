@@ -39,11 +39,12 @@ impl<T: Copy> Drop for Owned<T> {
     }
 }
 
-/// A failed allocation shows only in the error flag.
+/// A failed allocation shows only in an error flag, of which there is one for each kind of error.
 pub(crate) fn check_memory(gl: &Context) -> Result<()> {
     use glow::HasContext;
-    match unsafe { gl.get_error() } {
-        glow::OUT_OF_MEMORY => Err(Error::Driver("it is out of memory".to_owned())),
-        _ => Ok(()),
+    let errors = (0..8).map(|_| unsafe { gl.get_error() }).take_while(|&it| it != glow::NO_ERROR);
+    match errors.filter(|&error| error == glow::OUT_OF_MEMORY).count() {
+        0 => Ok(()),
+        _ => Err(Error::Driver("it is out of memory".to_owned())),
     }
 }

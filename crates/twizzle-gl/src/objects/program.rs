@@ -5,7 +5,8 @@ use glow::{Context, HasContext, UniformLocation};
 
 use super::{Gl, Owned};
 use crate::error::{Error, Result};
-use crate::state::{View, is_at_least};
+use crate::state::is_at_least;
+use crate::view::View;
 
 pub(crate) struct Program {
     object: Owned<glow::Program>,
@@ -125,10 +126,13 @@ impl Bound<'_> {
         unsafe { self.gl.uniform_1_i32(self.uniforms.get(name), value.into()) }
     }
 
-    /// Sets the matrices `view` and `projection`.
+    /// Sets the matrices and the viewport.
     pub fn camera(&self, view: &View) {
-        self.floats("view", view.camera.view.to_homogeneous().as_slice());
-        self.floats("projection", view.camera.projection_matrix(view.size).as_slice());
+        self.floats("view", view.model_view.as_slice());
+        self.floats("normal_view", view.normal_matrix().as_slice());
+        self.floats("projection", view.projection.as_slice());
+        self.floats("picture_corner", &view.corner.map(|side| side as f32));
+        self.floats("picture_size", &view.size.map(|side| side as f32));
     }
 }
 

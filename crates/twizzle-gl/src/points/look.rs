@@ -1,6 +1,6 @@
 //! How points look.
 
-use twizzle::view::Projection;
+use twizzle::nalgebra::Point3;
 
 use crate::View;
 
@@ -61,16 +61,12 @@ impl Style {
         if self == Self::Solid {
             return (Look::Discs { radius: spacing }, layers, 1);
         }
-        let distance = match view.camera.projection {
-            Projection::Perspective { .. } => {
-                (view.camera.view * twizzle::nalgebra::Point3::from(middle)).coords.norm()
-            }
-            Projection::Orthographic { .. } => 1.0,
-        };
-        let height = view.size[1] as f32;
-        let apart = spacing * view.camera.projection_matrix(view.size)[(1, 1)] * height
-            / 2.0
-            / distance.max(view.camera.near);
+        // The clip-space w is the distance in perspective, and otherwise 1.
+        let distance =
+            (view.projection * view.model_view * Point3::from(middle).to_homogeneous()).w;
+        let (height, spacing) = (view.size[1] as f32, spacing * view.scale());
+        let apart =
+            spacing * view.projection[(1, 1)].abs() * height / 2.0 / distance.abs().max(1e-30);
         // Sparse points are drawn as sparks of full brightness, and dense ones share the light out.
         let size = if apart < 0.6 {
             1.0

@@ -1,6 +1,7 @@
 // Where a point is, and what colour.
 
 uniform mat4 view;
+uniform mat4 normal_view;
 uniform mat4 projection;
 uniform vec2 picture_size;
 uniform vec4 moment[3];
@@ -20,7 +21,7 @@ Spot place(vec4 point, vec4 start_color, vec4 end_color, vec3 start_normal, vec3
     spot.bulge = 0.0;
     spot.color = vec4(color.rgb * tint, float((number * 2654435769u) >> 24u) / 257.0 + 0.002);
     vec3 to_eye = toward_eye(seen.xyz, projection);
-    vec3 a = mat3(view) * start_normal, b = mat3(view) * end_normal;
+    vec3 a = mat3(normal_view) * start_normal, b = mat3(normal_view) * end_normal;
 #if defined(DISCS)
     spot.width = clamp(size * projection[1][1] * picture_size.y / clip.w, 1.5, WIDEST);
     vec4 nearer = projection * (seen + vec4(0.0, 0.0, size, 0.0));

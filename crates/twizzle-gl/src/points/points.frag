@@ -3,11 +3,12 @@ flat in vec4 spot_color;
 flat in vec4 spot_place;
 flat in float spot_bulge;
 #endif
+uniform vec2 picture_corner;
 out vec4 pixel;
 
 void main() {
 #if defined(GLOW) || defined(DISCS)
-    vec4 covered = cover(Spot(spot_place.xyz, spot_place.w, spot_bulge, spot_color), gl_FragCoord.xy);
+    vec4 covered = cover(Spot(spot_place.xyz, spot_place.w, spot_bulge, spot_color), gl_FragCoord.xy - picture_corner);
 #else
     vec4 covered = spot_color;
 #endif

@@ -24,7 +24,7 @@ impl Raster {
                 &[&pass.covering_code(), include_str!("points.frag")],
             )
         })?;
-        pass.state().set(gl, pass.view.size);
+        pass.state().set(gl, pass.view.corner, pass.view.size);
         let program = program.bind();
         let [start, end] = &pass.gpu.ends;
         self.vertex_array.bind([

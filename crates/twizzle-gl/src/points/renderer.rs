@@ -8,7 +8,8 @@ use super::splat::Splatter;
 use super::uploads::{GpuMorph, Uploads};
 use crate::error::Result;
 use crate::objects::{Bound, Gl};
-use crate::state::{Mix, State, View, shader_language};
+use crate::state::{Mix, State, shader_language};
+use crate::view::View;
 
 /// Splatting has a cost for each pixel, which pays once there is a point for this many: without
 /// depth, and with it.
@@ -27,8 +28,6 @@ pub enum Method {
 }
 
 /// Draws morphs. A shape is uploaded when it is first drawn, and freed once no morph holds it.
-///
-/// With compute shaders it also uses storage-buffer bindings 0 to 6.
 pub struct MorphRenderer {
     /// How points reach the framebuffer.
     pub method: Method,
@@ -138,10 +137,9 @@ impl Pass<'_> {
     /// Calls `draw` with the uniforms set for each layer.
     pub fn for_each_layer(&self, program: &Bound<'_>, draw: impl Fn()) -> Result<()> {
         program.camera(self.view);
-        program.floats("picture_size", &self.view.size.map(|side| side as f32));
         let size = match self.look {
             Look::Flat { size } | Look::Glow { size } => WIDEST.min(size.max(1.0)),
-            Look::Discs { radius } => radius.max(0.0),
+            Look::Discs { radius } => (radius * self.view.scale()).max(0.0),
         };
         program.floats("size", &[size]);
         for layer in self.layers {

@@ -1,9 +1,11 @@
 layout(std430, binding = 0) readonly buffer Pixels { uint pixels[]; };
+uniform vec2 picture_corner;
 uniform vec2 picture_size;
 out vec4 pixel;
 
 void main() {
-    int index = int(gl_FragCoord.y) * int(picture_size.x) + int(gl_FragCoord.x);
+    ivec2 place = ivec2(gl_FragCoord.xy - picture_corner);
+    int index = place.y * int(picture_size.x) + place.x;
 #if defined(DISCS) || defined(FLAT)
     uint nearness = pixels[2 * index];
     if (nearness == 0u) discard;

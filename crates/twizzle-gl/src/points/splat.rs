@@ -53,7 +53,7 @@ impl Splatter {
 
     pub fn draw(&mut self, gl: &Gl, pass: &Pass<'_>) -> Result<()> {
         let bytes = pixel_bytes(pass);
-        let (pixels, zeros, _) = match self.pixels.take().filter(|known| known.2 == bytes) {
+        let (pixels, zeros, _) = match self.pixels.take().filter(|known| known.2 >= bytes) {
             Some(known) => self.pixels.insert(known),
             None => {
                 let zeros = || Buffer::new(gl, glow::SHADER_STORAGE_BUFFER, &vec![0_u8; bytes]);
@@ -136,9 +136,9 @@ impl Splatter {
                 ],
             )
         })?;
-        pass.state().set(gl, pass.view.size);
+        pass.state().set(gl, pass.view.corner, pass.view.size);
         let program = program.bind();
-        program.floats("picture_size", &pass.view.size.map(|side| side as f32));
+        program.camera(pass.view);
         self.vertex_array.bind([]);
         unsafe { gl.draw_arrays(glow::TRIANGLES, 0, 3) };
         Ok(())

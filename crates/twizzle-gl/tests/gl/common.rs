@@ -22,10 +22,7 @@ pub fn on_both_apis(test: impl Fn(&Gl)) {
 /// Looks along -Z at the square from -1 to 1.
 pub fn front_view() -> View {
     let projection = Projection::Orthographic { half_extent: 1.0 };
-    View {
-        camera: Camera { view: Default::default(), projection, near: -2.0, far: 2.0 },
-        size: [SIDE; 2],
-    }
+    View::new(Camera { view: Default::default(), projection, near: -2.0, far: 2.0 }, [SIDE; 2])
 }
 
 /// What `draw` draws on black.

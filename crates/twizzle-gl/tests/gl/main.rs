@@ -7,6 +7,7 @@
 )]
 
 mod common;
+mod embedding;
 mod feedback;
 mod meshes;
 mod parity;

@@ -1,5 +1,6 @@
 //! Finds the files that a model names, and refuses those that it has no business with.
 
+use std::collections::HashSet;
 use std::io;
 use std::path::{Component, Path, PathBuf};
 
@@ -15,7 +16,9 @@ pub(super) struct Folder {
     /// The model's own folder, then any other that may be read.
     roots: Vec<PathBuf>,
     picture_bytes: u64,
+    buffers: HashSet<PathBuf>,
     pub files: Vec<PathBuf>,
+    pub notices: Vec<String>,
 }
 
 impl Folder {
@@ -24,21 +27,28 @@ impl Folder {
         Ok(Self {
             roots: [own].into_iter().chain(assets).collect(),
             picture_bytes: 0,
+            buffers: HashSet::new(),
             files: vec![model.to_owned()],
+            notices: Vec::new(),
         })
     }
 
-    fn find(&self, path: &str) -> Result<PathBuf, String> {
+    fn find(&mut self, path: &str) -> Result<PathBuf, String> {
         let path = path.replace('\\', "/");
         // An exporter's absolute path means nothing here, but the file often travels beside the model.
         let name = path.rsplit('/').next().unwrap_or_default();
         let is_remote = path.starts_with("//") || path.contains("://");
-        let as_written = (!is_remote).then(|| resolve(&self.roots[0], &path));
-        let candidates =
-            as_written.into_iter().chain(self.roots.iter().map(|root| resolve(root, name)));
-        let found: Vec<PathBuf> = candidates.flatten().filter(|file| file.is_file()).collect();
+        let as_written = (!is_remote).then(|| resolve(&self.roots[0], &path)).flatten();
+        let by_name = self.roots.iter().filter_map(|root| resolve(root, name));
+        let found: Vec<PathBuf> =
+            as_written.clone().into_iter().chain(by_name).filter(|file| file.is_file()).collect();
         match found.iter().find(|file| self.allows(file)) {
-            Some(file) => Ok(file.clone()),
+            Some(file) => {
+                if name != path && as_written.as_ref() != Some(file) {
+                    self.notices.push(format!("used {file:?} in place of {path:?}"));
+                }
+                Ok(file.clone())
+            }
             None if is_remote => Err("nothing is fetched from a network".to_owned()),
             None if found.is_empty() => Err("there is no such file".to_owned()),
             None => Err("it is hidden or outside the model's folder; to allow it, name its folder as the assets folder".to_owned()),
@@ -81,6 +91,10 @@ impl Companions for Folder {
     fn read(&mut self, path: &str, role: Role) -> Result<Vec<u8>, String> {
         let file = self.find(path)?;
         match (role, extension(&file).as_str()) {
+            // Otherwise a small file could have a large one loaded any number of times.
+            (Role::Buffer, _) if !self.buffers.insert(file.clone()) => {
+                return Err("another buffer has the same file".to_owned());
+            }
             // A buffer's bytes are copied unseen, so only its name can tell that it is one.
             (Role::Buffer, "bin" | "glbin" | "glbuf") | (Role::Materials, _) => {}
             (Role::Buffer, _) => {

@@ -20,7 +20,7 @@ pub struct Opened {
 /// Reads a model in the format of its extension, with its materials, buffers and textures.
 ///
 /// Those must lie in the model's folder or below it, so that a file from a stranger cannot have
-/// your other files copied into what you save. Nothing is fetched from a network.
+/// files from elsewhere copied into what you save. Nothing is fetched from a network.
 pub fn open(path: impl AsRef<Path>) -> Result<Opened> {
     open_with_assets(path, None)
 }
@@ -33,7 +33,8 @@ pub fn open_with_assets(path: impl AsRef<Path>, assets: Option<&Path>) -> Result
     at(path, || {
         let bytes = crate::file::read(path)?;
         let mut folder = Folder::of(path, assets)?;
-        let Loaded { model, notices } = format.read(&bytes, &mut folder)?;
+        let Loaded { model, mut notices } = format.read(&bytes, &mut folder)?;
+        notices.extend(folder.notices);
         Ok(Opened { model, notices, files: folder.files })
     })
 }

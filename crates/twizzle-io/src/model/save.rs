@@ -24,8 +24,12 @@ pub fn save(model: &Model, path: impl AsRef<Path>) -> Result<Saved> {
     let format = super::format_of(path)?;
     at(path, || {
         let (mut draft, mut beside) = (Draft::new(path)?, Beside::new(path));
-        let notices = format.write(model, &mut draft, &mut beside)?;
+        let mut notices = format.write(model, &mut draft, &mut beside)?;
         draft.commit()?;
-        Ok(Saved { notices, companions: beside.keep() })
+        let companions = beside.keep();
+        if path.is_symlink() && !companions.is_empty() {
+            notices.push("this is a link, and its companions are beside it, not its target".into());
+        }
+        Ok(Saved { notices, companions })
     })
 }

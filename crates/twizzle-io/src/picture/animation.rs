@@ -1,8 +1,9 @@
 use std::io;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
-use std::thread::{JoinHandle, spawn};
+use std::sync::mpsc::{Receiver, sync_channel};
+use std::thread;
+use std::time::Duration;
 
 use twizzle::Image;
 
@@ -12,7 +13,10 @@ use crate::error::{Cause, Error, Result, at};
 use crate::file::{Draft, extension};
 
 /// Frames, spread over the whole animation, that a GIF's one palette is chosen from.
-const PALETTE_SAMPLES: u32 = 8;
+const PALETTE_SAMPLES: u64 = 8;
+
+/// Over ten hours at 25 a second.
+const FRAME_LIMIT: usize = 1_000_000;
 
 /// Which frames of an animation to write.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -25,115 +29,101 @@ pub struct Timing {
     pub range: Range<u32>,
 }
 
-/// Streams frames to a file, encoding them on a thread of its own while the next is drawn.
-///
-/// An animation appears only when [`finish`](Self::finish) succeeds, and a numbered frame only whole.
-pub struct AnimationWriter {
-    path: PathBuf,
-    encoder: Option<Encoder>,
-}
-
-struct Encoder {
-    frames: SyncSender<Image>,
-    thread: JoinHandle<io::Result<Option<Draft>>>,
-}
-
-impl AnimationWriter {
-    /// Starts a looping `.gif`, an animated `.png`, or a PNG for each frame if the name has two or more `#`s
-    /// to put the numbers in, as in `frame-###.png`.
-    ///
-    /// For a GIF, `sample(n)` is asked for a few frames first. One palette serves all the frames,
-    /// so colours do not flicker.
-    pub fn create<E: From<Error>>(
-        path: impl AsRef<Path>,
-        timing: Timing,
-        sample: impl FnMut(u32) -> Result<Image, E>,
-    ) -> Result<Self, E> {
-        let (path, (sender, frames)) = (path.as_ref().to_owned(), sync_channel(2));
-        let draft = || at(&path, || Ok(Draft::new(&path)?));
-        let fail = |cause| Error { path: path.clone(), cause };
-        if timing.rate == 0 || timing.range.is_empty() || timing.range.end > timing.frames {
-            return Err(fail(Cause::Picture(
-                "an animation needs a frame rate, and frames from within its length".to_owned(),
-            ))
-            .into());
-        }
-        let thread = match extension(&path).as_str() {
-            "png" if Self::frame_path(&path, 0).is_some() => {
-                let paths = timing.range.filter_map({
-                    let path = path.clone();
-                    move |frame| Self::frame_path(&path, frame)
-                });
-                spawn(move || {
-                    paths
-                        .zip(frames)
-                        .try_for_each(|(path, frame)| super::save_image(&frame, path))
-                        .map(|()| None)
-                        .map_err(io::Error::other)
-                })
+impl Timing {
+    /// All the frames of a loop this long: at least one, and at most a million.
+    pub fn new(length: Duration, rate: u16) -> Result<Self, twizzle::Error> {
+        match (length.as_secs_f64() * f64::from(rate)).round().max(1.0) as usize {
+            frames @ ..=FRAME_LIMIT => {
+                Ok(Self { frames: frames as u32, rate, range: 0..frames as u32 })
             }
-            "png" | "apng" => {
-                let mut draft = draft()?;
-                spawn(move || encode_png(&mut draft, frames, &timing).map(|()| Some(draft)))
-            }
-            "gif" if timing.rate > 50 => {
-                return Err(fail(Cause::Picture(
-                    "a GIF plays at most 50 frames a second".to_owned(),
-                ))
-                .into());
-            }
-            "gif" => {
-                let spread = (0..PALETTE_SAMPLES).map(|index| {
-                    (u64::from(timing.frames) * u64::from(index) / u64::from(PALETTE_SAMPLES))
-                        as u32
-                });
-                let (mut draft, palette) = (draft()?, Palette::of(spread.map(sample))?);
-                spawn(move || palette.encode(&mut draft, frames, &timing).map(|()| Some(draft)))
-            }
-            _ => return Err(fail(Cause::Extension(".png, .apng, .gif".to_owned())).into()),
-        };
-        Ok(Self { path, encoder: Some(Encoder { frames: sender, thread }) })
-    }
-
-    /// The file for one frame, if the name has two or more `#`s for its number.
-    pub fn frame_path(path: &Path, frame: u32) -> Option<PathBuf> {
-        let name = path.file_name()?.to_str()?;
-        let (before, after) = name.rsplit_once("##")?;
-        let (digits, before) =
-            (2 + before.len() - before.trim_end_matches('#').len(), before.trim_end_matches('#'));
-        Some(path.with_file_name(format!("{before}{frame:0digits$}{after}")))
-    }
-
-    /// Adds the next frame.
-    pub fn push(&mut self, frame: Image) -> Result<()> {
-        match &self.encoder {
-            Some(encoder) if encoder.frames.send(frame).is_ok() => Ok(()),
-            _ => self.join().map(drop),
+            _ => Err(twizzle::Error::Limit { what: "frames", limit: FRAME_LIMIT }),
         }
     }
 
-    /// Completes the file.
-    pub fn finish(mut self) -> Result<()> {
-        let draft = self.join()?;
-        at(&self.path, || Ok(draft.map_or(Ok(()), Draft::commit)?))
+    /// How far through the loop a frame is, from 0 to 1.
+    pub fn phase(&self, frame: u32) -> f64 {
+        f64::from(frame) / f64::from(self.frames)
     }
+}
 
-    fn join(&mut self) -> Result<Option<Draft>> {
-        let result = self.encoder.take().and_then(|Encoder { frames, thread }| {
-            drop(frames);
-            thread.join().ok()
-        });
-        at(&self.path, || {
-            Ok(result.unwrap_or_else(|| Err(io::Error::other("the encoder has stopped")))?)
+/// The ways to store an animation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AnimationFormat {
+    /// A looping `.gif`.
+    Gif,
+    /// An animated `.png` or `.apng`.
+    Png,
+    /// A PNG for each frame, whose name has two or more `#`s for the number: `frame-###.png`.
+    Numbered,
+}
+
+impl AnimationFormat {
+    /// The one that a path names.
+    pub fn of(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        at(path, || match extension(path).as_str() {
+            "png" if frame_path(path, 0).is_some() => Ok(Self::Numbered),
+            "png" | "apng" => Ok(Self::Png),
+            "gif" => Ok(Self::Gif),
+            _ => Err(Cause::Extension(".png, .apng, .gif".to_owned())),
         })
     }
 }
 
-impl Drop for AnimationWriter {
-    fn drop(&mut self) {
-        // The thread holds the draft, which must be gone before the program can exit.
-        _ = self.join();
-    }
+/// The file for one frame, if the name has two or more `#`s for its number.
+pub fn frame_path(path: &Path, frame: u32) -> Option<PathBuf> {
+    let name = path.file_name()?.to_str()?;
+    let (before, after) = name.rsplit_once("##")?;
+    let (digits, before) =
+        (2 + before.len() - before.trim_end_matches('#').len(), before.trim_end_matches('#'));
+    Some(path.with_file_name(format!("{before}{frame:0digits$}{after}")))
+}
+
+/// Writes the pictures that `draw(frame)` gives, encoding each while the next is drawn.
+///
+/// The frames are drawn in order, but for a GIF a few are asked for first: one palette serves them
+/// all, so colours do not flicker. An animation, or a numbered frame, appears only when it is whole.
+pub fn save_animation<E: From<Error>>(
+    path: impl AsRef<Path>,
+    timing: &Timing,
+    mut draw: impl FnMut(u32) -> Result<Image, E>,
+) -> Result<(), E> {
+    let path = path.as_ref();
+    let format = AnimationFormat::of(path)?;
+    let mut draft = at(path, || {
+        let refuse = |why: &str| Err(Cause::Picture(why.to_owned()));
+        if timing.rate == 0 || timing.range.is_empty() || timing.range.end > timing.frames {
+            return refuse("an animation needs a frame rate, and frames from within its length");
+        } else if format == AnimationFormat::Gif && timing.rate > 50 {
+            return refuse("a GIF plays at most 50 frames a second");
+        }
+        Ok((format != AnimationFormat::Numbered).then(|| Draft::new(path)).transpose()?)
+    })?;
+    let spread =
+        (0..PALETTE_SAMPLES).map(|n| (u64::from(timing.frames) * n / PALETTE_SAMPLES) as u32);
+    let palette =
+        (format == AnimationFormat::Gif).then(|| Palette::of(spread.map(&mut draw))).transpose()?;
+
+    thread::scope(|scope| -> Result<(), E> {
+        let (sender, frames) = sync_channel(2);
+        let encode = || match (&mut draft, palette) {
+            (Some(draft), Some(palette)) => at(path, || Ok(palette.encode(draft, frames, timing)?)),
+            (Some(draft), None) => at(path, || Ok(encode_png(draft, frames, timing)?)),
+            (None, _) => {
+                let paths = timing.range.clone().filter_map(|frame| frame_path(path, frame));
+                paths.zip(frames).try_for_each(|(path, frame)| super::save_image(&frame, path))
+            }
+        };
+        let encoder = at(path, || Ok(thread::Builder::new().spawn_scoped(scope, encode)?))?;
+        for frame in timing.range.clone() {
+            if sender.send(draw(frame)?).is_err() {
+                break;
+            }
+        }
+        drop(sender);
+        Ok(encoder.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?)
+    })?;
+    Ok(at(path, || Ok(draft.map_or(Ok(()), Draft::commit)?))?)
 }
 
 fn encode_png(out: &mut Draft, frames: Receiver<Image>, timing: &Timing) -> io::Result<()> {

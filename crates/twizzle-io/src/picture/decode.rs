@@ -5,26 +5,22 @@ use twizzle::Image;
 use zune_jpeg::JpegDecoder;
 use zune_jpeg::zune_core::{colorspace::ColorSpace, options::DecoderOptions};
 
-/// The most pixels in a picture: 16,384 squared, the largest texture that most GPUs take.
-const PIXEL_LIMIT: u64 = 1 << 28;
-
 type Decoded = Result<Image, Box<dyn std::error::Error>>;
 
 pub(crate) fn decode(bytes: &[u8]) -> Result<Image, String> {
     match bytes {
         [0x89, b'P', b'N', b'G', ..] => {
-            decode_png(bytes).map_err(|error| format!("faulty PNG: {error}"))
+            decode_png(bytes).map_err(|error| format!("cannot read the PNG: {error}"))
         }
-        [0xFF, 0xD8, ..] => {
-            decode_jpeg(bytes).map_err(|error| format!("faulty JPEG: {}", error.to_string().trim()))
-        }
+        [0xFF, 0xD8, ..] => decode_jpeg(bytes)
+            .map_err(|error| format!("cannot read the JPEG: {}", error.to_string().trim())),
         _ => Err("not a PNG or JPEG picture".to_owned()),
     }
 }
 
 fn check_size(width: u32, height: u32) -> Result<(), String> {
-    if u64::from(width) * u64::from(height) > PIXEL_LIMIT {
-        return Err(format!("{width} by {height} is past the limit of {PIXEL_LIMIT} pixels"));
+    if u64::from(width) * u64::from(height) > Image::LIMIT as u64 {
+        return Err(format!("{width} by {height} is past the limit of {} pixels", Image::LIMIT));
     }
     Ok(())
 }

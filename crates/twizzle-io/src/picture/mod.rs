@@ -8,7 +8,7 @@ mod gif;
 use std::io::Write;
 use std::path::Path;
 
-pub use animation::{AnimationWriter, Timing};
+pub use animation::{AnimationFormat, Timing, frame_path, save_animation};
 pub(crate) use decode::decode;
 pub(crate) use encode::png;
 use twizzle::Image;

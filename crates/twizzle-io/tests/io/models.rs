@@ -103,3 +103,25 @@ fn other_files_cannot_be_passed_off_as_buffers_or_pictures() {
     save(&open(&path).unwrap().model, &copy).unwrap();
     assert!(!String::from_utf8_lossy(&fs::read(copy).unwrap()).contains("secret"));
 }
+
+#[test]
+fn one_buffer_cannot_be_loaded_twice_under_two_names() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("a.bin"), [0; 4]).unwrap();
+    let buffers = r#"[{"uri": "0/a.bin", "byteLength": 4}, {"uri": "1/a.bin", "byteLength": 4}]"#;
+    let path = folder.path().join("a.gltf");
+    fs::write(&path, format!(r#"{{"asset": {{"version": "2.0"}}, "buffers": {buffers}}}"#))
+        .unwrap();
+    assert!(open(path).unwrap_err().to_string().contains("another buffer has the same file"));
+}
+
+#[test]
+fn a_picture_found_only_by_its_name_is_mentioned() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.obj");
+    save(&painted(7), &path).unwrap();
+    assert!(open(&path).unwrap().notices.is_empty());
+    let library = fs::read_to_string(path.with_extension("mtl")).unwrap();
+    fs::write(path.with_extension("mtl"), library.replace("a.png", r"C:\art\a.png")).unwrap();
+    assert!(shade(&path) == Some(7) && open(&path).unwrap().notices[0].contains("in place of"));
+}

@@ -3,7 +3,7 @@ use std::io::BufReader;
 
 use png::{BitDepth, ColorType};
 use twizzle::Image;
-use twizzle_io::{AnimationWriter, Timing, open_image, save_image};
+use twizzle_io::{Timing, open_image, save_animation, save_image};
 
 fn shade(value: u8) -> Image {
     Image::from_fn(3, 2, |x, y| [value, x as u8, y as u8, 200]).unwrap()
@@ -46,7 +46,9 @@ fn a_picture_survives_saving_and_a_cut_one_is_named() {
     save_image(&shade(7), &path).unwrap();
     assert_eq!(open_image(&path).unwrap(), shade(7));
     fs::write(&path, &fs::read(&path).unwrap()[..40]).unwrap();
-    assert!(open_image(&path).unwrap_err().to_string().contains("a\\u{1b}[2J.PNG: faulty PNG"));
+    assert!(
+        open_image(&path).unwrap_err().to_string().contains("a\\u{1b}[2J.PNG: cannot read the PNG")
+    );
     assert!(save_image(&shade(7), folder.path().join("a.bmp")).is_err());
 }
 
@@ -54,24 +56,14 @@ fn a_picture_survives_saving_and_a_cut_one_is_named() {
 fn an_animation_appears_whole_or_not_at_all() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("loop.png");
-    let write = |frames: u8| {
-        let mut animation =
-            AnimationWriter::create(&path, Timing { frames: 3, rate: 25, range: 0..3 }, |_| {
-                open_image("")
-            })
-            .unwrap();
-        (0..frames)
-            .try_for_each(|frame| animation.push(shade(frame)))
-            .and_then(|()| animation.finish())
+    let timing = Timing::new(std::time::Duration::from_millis(120), 25).unwrap();
+    let write = |drawn: u32| {
+        save_animation(&path, &timing, |frame| {
+            if frame < drawn { Ok(shade(frame as u8)) } else { open_image("") }
+        })
     };
     write(3).unwrap();
-    assert!(write(2).is_err() && write(9).is_err());
-    drop(
-        AnimationWriter::create(&path, Timing { frames: 3, rate: 25, range: 0..3 }, |_| {
-            open_image("")
-        })
-        .unwrap(),
-    );
+    assert!(write(0).is_err() && write(2).is_err());
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
 
     let mut reader =

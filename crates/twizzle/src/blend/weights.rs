@@ -10,7 +10,7 @@ pub struct Handle(pub(super) usize);
 ///
 /// A glTF can animate two nodes' targets of one name differently, so inside there is a slot for
 /// each name and node.
-#[derive(Debug, PartialEq)]
+#[derive(Debug, Default, PartialEq)]
 pub struct Weights {
     pub(super) slots: Vec<f32>,
     /// The slots of each name.

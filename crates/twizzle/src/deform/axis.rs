@@ -6,8 +6,8 @@ use crate::error::{Result, require, require_finite};
 
 /// Where a deformer acts: a line through an origin, and a range along that line.
 ///
-/// The cross-section through the origin stays put, and whatever lies past the range follows
-/// rigidly. An origin outside the range slides along the line to the range's nearer end.
+/// Under a twist, bend, taper or stretch, the cross-section through the origin stays put, and
+/// whatever lies past the range follows rigidly. An origin outside the range slides along the line to the range's nearer end.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Axis {
     origin: Point3<f32>,

@@ -8,7 +8,6 @@ use crate::error::{Error, Result, require, require_finite, require_length};
 /// One formula with its axis and parameters. [`Deform`](super::Deform) runs it.
 ///
 /// Making one allocates; changing its amount or parameters doesn't, and leaves its shader text as it was.
-#[derive(Clone)]
 pub struct Deformer {
     pub(super) formula: Arc<dyn Compiled>,
     pub(super) axis: Axis,
@@ -129,12 +128,28 @@ impl Deformer {
         self.weights.as_ref()
     }
 
+    fn cloned_into(&self, mut parameters: Vec<f32>) -> Self {
+        parameters.clone_from(&self.parameters);
+        Self { formula: self.formula.clone(), parameters, weights: self.weights.clone(), ..*self }
+    }
+
     /// The same deformer for other vertices. `remap` is called only if it has weights.
     pub(crate) fn reweighted(&self, remap: impl FnOnce(&[f32]) -> Vec<f32>) -> Self {
         Self {
             weights: self.weights.as_deref().map(|weights| remap(weights).into()),
             ..self.clone()
         }
+    }
+}
+
+impl Clone for Deformer {
+    fn clone(&self) -> Self {
+        self.cloned_into(Vec::new())
+    }
+
+    /// Allocates nothing if it has room for the parameters.
+    fn clone_from(&mut self, source: &Self) {
+        *self = source.cloned_into(std::mem::take(&mut self.parameters));
     }
 }
 

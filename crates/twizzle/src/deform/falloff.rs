@@ -8,7 +8,7 @@ use crate::real::{Real, Vec3, each};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Falloff {
     // A sphere and a box are both a box with rounded corners.
-    center: [f32; 3],
+    pub(crate) center: [f32; 3],
     half_size: [f32; 3],
     radius: f32,
     pub(crate) softness: f32,

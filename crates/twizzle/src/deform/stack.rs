@@ -87,8 +87,8 @@ pub trait Deform {
         self.steps().iter().fold(bounds, bounds::through)
     }
 
-    /// Self-contained shader code. It depends only on the kinds of step, and on which of them
-    /// have a falloff or weights, never on their values.
+    /// Self-contained shader code. It depends only on the kinds of step, on lattices' sizes, and
+    /// on which steps have a falloff or weights.
     fn shader(&self, language: Language) -> Shader {
         shader::text(self.steps(), language)
     }

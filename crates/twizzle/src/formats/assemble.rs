@@ -1,12 +1,16 @@
 //! Makes parts out of one list of vertices and groups of elements, as OBJ and PLY have them.
 
-use super::error::{Place, Result};
+use super::error::Result;
 use super::polygon::Triangulator;
 use crate::model::gather;
 use crate::{Material, Mesh, Part};
 
 /// The most parts in a model.
-pub(super) const PART_LIMIT: usize = 1_000_000;
+const PART_LIMIT: usize = 1_000_000;
+
+pub(super) fn check_part_count(count: usize) -> Result<()> {
+    Ok(crate::error::require_at_most("parts", PART_LIMIT, count)?)
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Shape {
@@ -94,11 +98,7 @@ pub(super) fn parts(vertices: Mesh, groups: Vec<Group>) -> Result<Vec<Part>> {
             ..part
         }]);
     }
-    if drafts.len() > PART_LIMIT {
-        return Err(
-            Place::File.error(format!("{} parts, and the limit is {PART_LIMIT}", drafts.len()))
-        );
-    }
+    check_part_count(drafts.len())?;
 
     // Which part last used each vertex, and later where in that part it went.
     const UNUSED: u32 = u32::MAX;

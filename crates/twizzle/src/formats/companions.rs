@@ -21,7 +21,8 @@ pub enum Role {
 
 /// Supplies the files that a model names, while it is read. Errors are sentences for a person.
 pub trait Companions {
-    /// The bytes at `path`, which comes from the model and so cannot be trusted.
+    /// The bytes at `path`, which comes from the model and so cannot be trusted: it may lead
+    /// anywhere, or to one large buffer again and again.
     fn read(&mut self, path: &str, role: Role) -> Result<Vec<u8>, String>;
 
     /// The pixels of a PNG or JPEG.

@@ -1,6 +1,6 @@
 //! Says what a model has that a format cannot hold.
 
-use crate::{Mesh, Model};
+use crate::{Mesh, Model, Part};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Feature {
@@ -14,6 +14,8 @@ pub(super) enum Feature {
     Colors,
     VertexAlpha,
     Textures,
+    /// A material colour that multiplies a texture.
+    Tints,
     Scalars,
     Targets,
     /// What only a glTF that was read can give back.
@@ -23,7 +25,8 @@ pub(super) enum Feature {
 /// A sentence that lists the model's features outside `held`, if there are any.
 pub(super) fn losses(model: &Model, format: &str, held: &[Feature]) -> Vec<String> {
     let any = |has: fn(&Mesh) -> bool| model.meshes().any(has);
-    let tinted = model.parts.iter().any(|part| part.material.color != [1.0; 4]);
+    let is_tinted = |part: &Part| part.material.color != [1.0; 4];
+    let tinted = model.parts.iter().any(is_tinted);
     let features = [
         (Feature::Triangles, "triangles", any(|mesh| !mesh.triangles.is_empty())),
         (Feature::Lines, "lines", any(|mesh| !mesh.lines.is_empty())),
@@ -46,6 +49,15 @@ pub(super) fn losses(model: &Model, format: &str, held: &[Feature]) -> Vec<Strin
             Feature::Textures,
             "textures",
             model.parts.iter().any(|part| part.material.texture.is_some()),
+        ),
+        (
+            Feature::Tints,
+            "the tint on a texture",
+            held.contains(&Feature::Textures)
+                && model
+                    .parts
+                    .iter()
+                    .any(|part| part.material.texture.is_some() && is_tinted(part)),
         ),
         (
             Feature::Scalars,

@@ -13,6 +13,7 @@
 //! ```
 
 mod assemble;
+mod color;
 mod companions;
 mod error;
 mod format;

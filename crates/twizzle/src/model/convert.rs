@@ -34,6 +34,11 @@ impl Model {
             "the scale",
             "small enough to keep coordinates under 3.4e38",
         )?;
+        require(
+            scale >= 1.0 || largest == 0.0 || ((largest * scale) as f32).is_normal(),
+            "the scale",
+            "large enough to keep coordinates over 1.2e-38",
+        )?;
         if up != self.up || scale != 1.0 {
             self.apply_conversion(Conversion { from: self.up, to: up, scale });
         }

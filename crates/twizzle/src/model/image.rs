@@ -1,4 +1,4 @@
-use crate::error::{Result, require, require_length};
+use crate::error::{Result, require, require_at_most, require_length};
 
 /// A decoded picture: sRGB with straight alpha, row by row from the top left.
 #[derive(Clone)]
@@ -10,6 +10,9 @@ pub struct Image {
 }
 
 impl Image {
+    /// The most pixels that a picture may have.
+    pub const LIMIT: usize = 1 << 28;
+
     /// Wraps `width * height` RGBA pixels. There must be at least one.
     pub fn new(width: u32, height: u32, pixels: Vec<[u8; 4]>) -> Result<Self> {
         require(width > 0 && height > 0, "an image's width and height", "above zero")?;
@@ -19,6 +22,8 @@ impl Image {
 
     /// Paints each pixel with `paint(x, y)`.
     pub fn from_fn(width: u32, height: u32, paint: impl Fn(u32, u32) -> [u8; 4]) -> Result<Self> {
+        require_at_most("pixels", Self::LIMIT, (width as usize).saturating_mul(height as usize))?;
+        require(width > 0 && height > 0, "an image's width and height", "above zero")?;
         let places = (0..height).flat_map(|y| (0..width).map(move |x| (x, y)));
         Self::new(width, height, places.map(|(x, y)| paint(x, y)).collect())
     }

@@ -74,7 +74,13 @@ impl Texture {
 
 impl From<Image> for Texture {
     fn from(image: Image) -> Self {
-        Self { image: Arc::new(image), wrap: [Wrap::Repeat; 2], filter: Filter::Mipmapped }
+        Arc::new(image).into()
+    }
+}
+
+impl From<Arc<Image>> for Texture {
+    fn from(image: Arc<Image>) -> Self {
+        Self { image, wrap: [Wrap::Repeat; 2], filter: Filter::Mipmapped }
     }
 }
 

@@ -3,10 +3,10 @@ use nalgebra::Vector3;
 use super::{Attribute, Bounds, Target};
 use crate::error::{Error, Result, require, require_all_finite, require_at_most, require_length};
 
-/// Vertices, and the triangles that join them. A mesh with no triangles is a point cloud.
+/// Vertices, and the triangles and lines that join them. A mesh with neither is a point cloud.
 ///
-/// Construction checks that every value is finite, every index is in range and every attribute
-/// has one item for each vertex.
+/// Construction checks that every index is in range, that every list has one item for each vertex,
+/// and that all but the further [`Attribute`]s are finite.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Mesh {
     // An absent attribute is an empty list.
@@ -23,7 +23,7 @@ pub struct Mesh {
 }
 
 impl Mesh {
-    /// The most vertices, and the most triangles, in one mesh or one file.
+    /// The most vertices, and the most triangles, in one mesh.
     pub const LIMIT: usize = 1_000_000_000;
 
     /// A surface. Triangles wind counter-clockwise, seen from the front.

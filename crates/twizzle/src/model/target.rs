@@ -72,6 +72,16 @@ impl Target {
     pub fn deltas(&self) -> impl Iterator<Item = (u32, [f32; 3])> {
         self.vertices.iter().copied().zip(self.positions.iter().copied())
     }
+
+    /// Likewise for normals, or nothing if it has no changes of normal.
+    pub fn normal_deltas(&self) -> impl Iterator<Item = (u32, [f32; 3])> {
+        self.vertices.iter().copied().zip(self.normals.iter().copied())
+    }
+
+    /// Likewise for tangents.
+    pub fn tangent_deltas(&self) -> impl Iterator<Item = (u32, [f32; 3])> {
+        self.vertices.iter().copied().zip(self.tangents.iter().copied())
+    }
 }
 
 /// The first three components of each of `shape`, less those of `base`.

@@ -50,6 +50,36 @@ impl Choreography {
         Self { points, ..self }
     }
 
+    /// Sets [`seed`](Self::seed).
+    #[must_use]
+    pub fn with_seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Sets [`matching`](Self::matching).
+    #[must_use]
+    pub fn with_matching(self, matching: Option<Quality>) -> Self {
+        Self { matching, ..self }
+    }
+
+    /// Sets [`fit`](Self::fit).
+    #[must_use]
+    pub fn with_fit(self, fit: bool) -> Self {
+        Self { fit, ..self }
+    }
+
+    /// Sets [`paint`](Self::paint).
+    #[must_use]
+    pub fn with_paint(self, paint: bool) -> Self {
+        Self { paint, ..self }
+    }
+
+    /// Sets [`looping`](Self::looping).
+    #[must_use]
+    pub fn with_looping(self, looping: bool) -> Self {
+        Self { looping, ..self }
+    }
+
     /// Sets [`motion`](Self::motion).
     #[must_use]
     pub fn with_motion(self, motion: Motion) -> Self {

@@ -7,7 +7,7 @@ use super::formula::Moment;
 use super::kernel::{Paths, blend_attribute, blend_floats};
 use crate::error::{Error, Result, require, require_all_finite, require_length, require_positive};
 use crate::real::{Dual, Real, Sparse, Vec3, each};
-use crate::{Bounds, Mesh};
+use crate::{Bounds, Mesh, Up};
 
 /// Point `i` of one shape travelling to point `i` of another as `t` goes from 0 to 1.
 ///
@@ -17,6 +17,8 @@ pub struct Morph {
     from: Arc<Mesh>,
     to: Arc<Mesh>,
     motion: Motion,
+    /// A stagger runs down this.
+    up: Up,
     /// The radius round both shapes, once the motion needs it.
     radius: f32,
     delays: Option<Arc<[f32]>>,
@@ -33,11 +35,16 @@ impl Morph {
                 from,
                 to,
                 motion: Motion::default(),
+                up: Up::Y,
                 radius: 0.0,
                 delays: None,
                 launches: None,
             }),
         }
+    }
+
+    pub(super) fn with_up(self, up: Up) -> Self {
+        Self { up, ..self }
     }
 
     /// Sets how the points travel. Unless they have [delays](Self::with_delays) already, a stagger
@@ -53,8 +60,9 @@ impl Morph {
         self.radius = bounds.size().amax() / 2.0;
         if motion.stagger > 0.0 && self.delays.is_none() {
             let delay = |((from, to), index): ((&[f32; 3], &[f32; 3]), u32)| {
-                let depth = (bounds.max.y - from[1].midpoint(to[1]))
-                    / bounds.size().y.max(f32::MIN_POSITIVE);
+                let up = self.up.axis();
+                let depth = (bounds.max[up] - from[up].midpoint(to[up]))
+                    / bounds.size()[up].max(f32::MIN_POSITIVE);
                 // Multiples of the golden ratio fill an interval evenly.
                 let scatter = index.wrapping_mul(0x9E37_79B9) as f32 / 2_f32.powi(32);
                 (0.85 * depth + 0.15 * scatter).clamp(0.0, 1.0)
@@ -82,7 +90,8 @@ impl Morph {
     /// `duration` is how long the new one will take, as a multiple of this one's time.
     pub fn redirect(&self, t: f32, to: impl Into<Arc<Mesh>>, duration: f32) -> Result<Self> {
         require_positive("the duration", &[duration])?;
-        let mut new = Self::new(self.cloud_at(t)?, to)?.with_motion(self.motion)?;
+        let mut new =
+            Self::new(self.cloud_at(t)?, to)?.with_up(self.up).with_motion(self.motion)?;
         let (now, start) = (self.moment(t)?, new.moment(0.0)?);
         let launch = |point: u32| {
             (self.velocity(&now, point as usize) * duration - new.velocity(&start, point as usize))

@@ -27,6 +27,7 @@ pub struct Sequence {
     pub(super) morphs: Vec<Morph>,
     pub(super) plan: Choreography,
     up: Up,
+    origin: [f64; 3],
 }
 
 impl Sequence {
@@ -77,19 +78,21 @@ impl Sequence {
         }
         for (done, &turn) in turns.iter().enumerate() {
             let next = (closes && done + 2 >= count).then(|| &clouds[(turn + 1) % count]);
-            let order = pairing(&clouds[turn - 1], &clouds[turn], next, plan, |share| {
+            let order = pairing(&clouds[turn - 1], &clouds[turn], next, plan, done, |share| {
                 progress(((count + done) as f32 + share) / jobs)
             })?;
             clouds[turn] = clouds[turn].gather(&order);
         }
 
         let clouds: Vec<Arc<Mesh>> = clouds.into_iter().map(Arc::new).collect();
+        let (origin, up) = frame.unwrap_or(([0.0; 3], Up::Y));
         let morph = |from: usize| {
             Morph::new(clouds[from].clone(), clouds[(from + 1) % count].clone())?
+                .with_up(up)
                 .with_motion(plan.motion)
         };
         let morphs = (0..count - usize::from(!plan.looping)).map(morph).collect::<Result<_>>()?;
-        Ok(Self { morphs, plan: plan.clone(), up: frame.map_or(Up::Y, |frame| frame.1) })
+        Ok(Self { morphs, plan: plan.clone(), up, origin })
     }
 
     /// The shapes as clouds, in order.
@@ -106,6 +109,11 @@ impl Sequence {
     /// Which way is up: +Y if the shapes were fitted, and otherwise the first one's.
     pub fn up(&self) -> Up {
         self.up
+    }
+
+    /// Where the points' zero lies in the first shape's file, if the shapes were not fitted.
+    pub fn origin(&self) -> [f64; 3] {
+        self.origin
     }
 
     /// One pass through all the shapes.
@@ -129,6 +137,12 @@ impl Sequence {
         (&self.morphs[(turn % count) as usize], t as f32)
     }
 
+    /// Likewise, at a share of the [`duration`](Self::duration). Only its fraction counts.
+    pub fn at_phase(&self, phase: f64) -> (&Morph, f32) {
+        let seconds = self.duration().as_secs_f64() * phase.rem_euclid(1.0);
+        self.at(Duration::try_from_secs_f64(seconds).unwrap_or_default())
+    }
+
     pub(super) fn period(&self) -> Duration {
         self.plan.hold + self.plan.travel
     }
@@ -141,11 +155,13 @@ fn pairing(
     cloud: &Mesh,
     next: Option<&Mesh>,
     plan: &Choreography,
+    turn: usize,
     progress: impl FnMut(f32) -> ControlFlow<()>,
 ) -> Result<Vec<u32>> {
     let Some(quality) = plan.matching else {
         let mut order: Vec<u32> = (0..cloud.positions.len() as u32).collect();
-        order.shuffle(&mut Xoshiro256PlusPlus::seed_from_u64(plan.seed));
+        // Two clouds that were shuffled alike would stay paired as they were sampled.
+        order.shuffle(&mut Xoshiro256PlusPlus::seed_from_u64(plan.seed.wrapping_add(turn as u64)));
         return Ok(order);
     };
     let others = before.positions.iter().zip(&next.unwrap_or(before).positions);

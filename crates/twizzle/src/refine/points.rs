@@ -13,6 +13,8 @@ pub(super) struct Points<'a> {
     pub weights: Vec<Vec<f32>>,
     /// For each step, how far along its axis each point is when it gets there.
     pub along: Vec<Vec<f32>>,
+    /// For each step with a falloff, where each point is when it gets there.
+    pub arriving: Vec<Vec<[f32; 3]>>,
 }
 
 impl<'a> Points<'a> {
@@ -42,6 +44,7 @@ impl<'a> Points<'a> {
             moved: Vec::new(),
             weights,
             along: vec![Vec::new(); steps.len()],
+            arriving: vec![Vec::new(); steps.len()],
         };
         points.deform_new();
         (points, point_of)
@@ -61,7 +64,11 @@ impl<'a> Points<'a> {
         let first = self.moved.len();
         let mut points = self.rest[first..].to_vec();
         let mut next = points.clone();
-        for ((step, along), weights) in self.steps.iter().zip(&mut self.along).zip(&self.weights) {
+        let lists = self.along.iter_mut().zip(&mut self.arriving).zip(&self.weights);
+        for (step, ((along, arriving), weights)) in self.steps.iter().zip(lists) {
+            if step.falloff().is_some() {
+                arriving.extend(&points);
+            }
             let axis = step.axis();
             along.extend(points.iter().map(|&point| {
                 (nalgebra::Point3::from(point) - axis.origin()).dot(&axis.direction())

@@ -72,6 +72,7 @@ impl Prober<'_> {
             let (corners, start) = (corners(rest, triangle), places.len());
             places.extend(PROBES);
             self.add_grid(&corners, &mut places);
+            self.add_falloff_centers(triangle, &mut places);
             probes.extend(
                 places[start..].iter().map(|&place| <[f32; 3]>::from(mix(&corners, place))),
             );
@@ -148,6 +149,29 @@ impl Prober<'_> {
                     (1.0 - depth, depth * side, depth * (1.0 - side));
                 [weights[1], weights[2]]
             }));
+        }
+    }
+
+    /// A falloff can be smaller than any grid, so the points nearest its centre are probed too.
+    fn add_falloff_centers(&self, triangle: [u32; 3], places: &mut Vec<[f32; 2]>) {
+        for (step, arriving) in self.points.steps.iter().zip(&self.points.arriving) {
+            let Some(falloff) = step.falloff().filter(|it| it.softness < 2.0 * self.spacing) else {
+                continue;
+            };
+            let [a, b, c] = triangle.map(|point| {
+                (Vector3::from(arriving[point as usize]) - Vector3::from(falloff.center))
+                    .cast::<f64>()
+            });
+            let on_edge = |from: Vector3<f64>, to: Vector3<f64>| {
+                (from.dot(&(from - to)) / (from - to).norm_squared()).clamp(0.0, 1.0)
+            };
+            let normal = (b - a).cross(&(c - a));
+            let inside =
+                [c.cross(&a), a.cross(&b)].map(|area| area.dot(&normal) / normal.norm_squared());
+            let far = on_edge(b, c);
+            let nearest = [inside, [on_edge(a, b), 0.0], [0.0, on_edge(a, c)], [1.0 - far, far]];
+            let within = |&[u, v]: &[f64; 2]| u >= 0.0 && v >= 0.0 && u + v <= 1.0;
+            places.extend(nearest.into_iter().filter(within).map(|place| place.map(|x| x as f32)));
         }
     }
 

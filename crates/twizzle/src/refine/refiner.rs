@@ -14,6 +14,8 @@ const ROUNDS: usize = 200;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Refiner {
     tolerance: f32,
+    /// Nobody asked for a fitted tolerance, so it gives way where floats cannot hold it.
+    is_fitted: bool,
     budget: usize,
 }
 
@@ -21,9 +23,11 @@ pub struct Refiner {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Report {
-    /// The farthest that any point of a triangle is from where the deformation takes it. It is
-    /// within the tolerance unless a formula jumps.
+    /// The farthest that any triangle was found to be from where the deformation takes it, with
+    /// a margin. It is within the tolerance unless a formula jumps.
     pub error: f32,
+    /// The tolerance that was worked to. A [fitted](Refiner::fit) one grows if the model does.
+    pub tolerance: f32,
     /// The [`folds`](super::folds()) of the refined model, before it was deformed.
     pub folds: Vec<[f32; 3]>,
     /// The stack, with any per-vertex weights carried to the new vertices.
@@ -34,19 +38,28 @@ impl Refiner {
     /// The most triangles that refining adds, unless [`with_budget`](Self::with_budget) says otherwise.
     pub const BUDGET: usize = 10_000_000;
 
-    /// No point of a triangle will be farther than `tolerance` from where it belongs.
+    /// Splits until every triangle, probed at 19 or more points, is within `tolerance` of where it belongs.
     pub fn new(tolerance: f32) -> Result<Self> {
         require_positive("the tolerance", &[tolerance])?;
-        Ok(Self { tolerance, budget: Self::BUDGET })
+        Ok(Self { tolerance, is_fitted: false, budget: Self::BUDGET })
     }
 
     /// A tolerance that neither a printer nor a screen can show: about 1/2000 of the model's diagonal.
     pub fn fit(model: &Model) -> Self {
-        let diagonal = model.bounds().map_or(0.0, |bounds| 2.0 * bounds.radius());
-        let wanted = (diagonal / 2000.0)
-            .max(4.0 * finest(model.bounds()))
-            .clamp(f32::MIN_POSITIVE, f32::MAX);
-        Self { tolerance: format!("{wanted:.1e}").parse().unwrap_or(wanted), budget: Self::BUDGET }
+        let bounds = model.bounds();
+        let diagonal = bounds.map_or(0.0, |bounds| 2.0 * bounds.radius());
+        Self { tolerance: diagonal / 2000.0, is_fitted: true, budget: Self::BUDGET }
+            .fitted_to(bounds)
+    }
+
+    /// With a round tolerance that floats within these bounds can hold.
+    fn fitted_to(self, bounds: Option<Bounds>) -> Self {
+        let wanted = self.tolerance.max(4.0 * finest(bounds)).clamp(f32::MIN_POSITIVE, 1e38);
+        Self { tolerance: format!("{wanted:.1e}").parse().unwrap_or(wanted), ..self }
+    }
+
+    pub(crate) fn coarser(self, factor: f32) -> Self {
+        Self { tolerance: (self.tolerance * factor).min(f32::MAX), ..self }
     }
 
     /// Sets the most triangles to add. A job that needs more fails with [`Error::Limit`](crate::Error::Limit).
@@ -79,9 +92,19 @@ impl Refiner {
             crate::Mesh::LIMIT,
             model.vertex_count().max(model.triangle_count()),
         )?;
-        let mut report = Report { error: 0.0, folds: Vec::new(), stack: steps.to_vec() };
+        let mut report = Report {
+            error: 0.0,
+            tolerance: self.tolerance,
+            folds: Vec::new(),
+            stack: steps.to_vec(),
+        };
         if model.meshes().any(|mesh| !mesh.is_cloud()) {
-            let surface = self.split_until_near(Surface::new(steps, model))?;
+            let surface = Surface::new(steps, model);
+            require_all_finite("deformed position", &surface.points.moved)?;
+            let moved = Bounds::of(&surface.points.moved);
+            let refiner = if self.is_fitted { self.fitted_to(moved) } else { *self };
+            let surface = refiner.split_until_near(surface, moved)?;
+            report.tolerance = refiner.tolerance;
             report.error = surface.faces.iter().fold(0.0, |most, face| face.error.max(most));
             let meshes;
             (meshes, report.stack) = super::carry::meshes(&surface, model);
@@ -93,9 +116,12 @@ impl Refiner {
         Ok(report)
     }
 
-    fn split_until_near<'a>(&self, mut surface: Surface<'a>) -> Result<Surface<'a>> {
-        require_all_finite("deformed position", &surface.points.moved)?;
-        let (rest, moved) = (Bounds::of(&surface.points.rest), Bounds::of(&surface.points.moved));
+    fn split_until_near<'a>(
+        &self,
+        mut surface: Surface<'a>,
+        moved: Option<Bounds>,
+    ) -> Result<Surface<'a>> {
+        let rest = Bounds::of(&surface.points.rest);
         require(
             self.tolerance >= finest(rest).max(finest(moved)),
             "the tolerance",

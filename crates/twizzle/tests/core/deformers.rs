@@ -209,3 +209,14 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn formulas_that_differ_only_in_a_field_get_their_own_shaders() {
+    let lattice = |size| {
+        let bounds = twizzle::Bounds::of(&[[0.0; 3], [1.0; 3]]).unwrap();
+        Deformer::lattice(&twizzle::deform::Lattice::new(bounds, size).unwrap())
+            .unwrap()
+            .shader_key()
+    };
+    assert!(lattice([2, 3, 4]) == lattice([2, 3, 4]) && lattice([2, 3, 4]) != lattice([4, 3, 2]));
+}

@@ -307,3 +307,22 @@ fn faults_name_their_place_and_cause() {
     }
     assert!(refusal(Format::Gltf, "[".repeat(100_000)).contains("recursion limit"));
 }
+
+#[test]
+fn a_file_without_scenes_is_converted_and_added_to_like_any_other() {
+    let mut gltf = Gltf::new();
+    gltf.json.as_object_mut().unwrap().remove("scenes");
+    let mut scaled = gltf.model();
+    scaled.convert(Up::Y, 10.0).unwrap();
+    assert_eq!(positions(&Shelf::round_trip(Format::Glb, &scaled))[1], [10.0, 0.0, 0.0]);
+    let mut grown = gltf.model();
+    grown.parts.extend(Model::from(twizzle::shapes::plane([1.0; 2], [1; 2]).unwrap()).parts);
+    assert_eq!(Shelf::round_trip(Format::Glb, &grown).triangle_count(), 3);
+}
+
+#[test]
+fn indices_that_are_not_scalars_are_refused() {
+    let mut gltf = Gltf::new();
+    gltf.primitive()["indices"] = gltf.accessor("VEC3", 5125, &[[0_u32, 1, 2]]).into();
+    assert!(gltf.read().unwrap_err().to_string().contains("SCALAR"));
+}

@@ -145,3 +145,25 @@ fn a_file_of_many_chunks_agrees_with_another_reader() {
             .unwrap();
     assert_same_surface(&read(&text), &theirs.into(), 0.0);
 }
+
+#[test]
+fn a_separate_alpha_map_and_a_lost_tint_are_mentioned() {
+    let open = |alpha: &str| {
+        let library = format!("newmtl m\nKd 1 0 0\nmap_Kd a.png\nmap_d {alpha}");
+        let mut shelf = Shelf::with(&[("a.mtl", library.as_bytes()), ("a.png", PICTURE)]);
+        let text = format!("mtllib a.mtl\nusemtl m\n{SQUARE}f 1 2 3");
+        Format::Obj.read(text.as_bytes(), &mut shelf).unwrap()
+    };
+    assert!(open("a.png").notices.is_empty() && open("b.png").notices[0].contains("map_d"));
+    let notices = Format::Ply.write(&open("a.png").model, &mut Vec::new(), &mut Shelf::default());
+    assert!(notices.unwrap()[0].contains("tint"));
+}
+
+#[test]
+fn an_endless_name_is_refused_and_never_written() {
+    let name = "n".repeat(5000);
+    assert!(refusal(Format::Obj, format!("o {name}\n{SQUARE}")).contains("limit of 4096 bytes"));
+    let mut model = read(&format!("{SQUARE}f 1 2 3"));
+    model.parts[0].name = name;
+    assert_eq!(Shelf::round_trip(Format::Obj, &model).triangle_count(), 1);
+}

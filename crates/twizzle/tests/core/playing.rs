@@ -2,6 +2,7 @@ use std::time::Duration;
 
 use proptest::prelude::*;
 use twizzle::morph::{Choreography, Easing, Motion, Player, Sequence};
+use twizzle::show::{Act, Pose};
 use twizzle::{Mesh, Morph, shapes};
 
 use crate::common::*;
@@ -157,4 +158,47 @@ proptest! {
         let close = stayed.iter().zip(left).filter(|(a, b)| (*a - b).norm() < 2e-5).count();
         prop_assert!(close >= 75, "{close}");
     }
+}
+
+#[test]
+fn unmatched_points_are_paired_at_random_on_every_leg() {
+    let balls = [(); 4].map(|()| shapes::sphere(1.0, 32, 16).unwrap().into());
+    let plan = Choreography::default().with_points(1500).with_matching(None);
+    let sequence = Sequence::new(&balls, &plan).unwrap();
+    for leg in 0..4 {
+        let morph = sequence.at_phase(f64::from(leg) / 4.0 + 0.1).0;
+        let ways = at((morph, 0.0)).into_iter().zip(at((morph, 1.0)));
+        // Two random points of a unit sphere are 4/3 apart on average.
+        let mean = ways.map(|(from, to)| (to - from).norm()).sum::<f64>() / 1500.0;
+        approx::assert_abs_diff_eq!(mean, 4.0 / 3.0, epsilon = 0.06);
+    }
+}
+
+#[test]
+fn an_hour_of_frames_ends_on_the_very_bits_of_the_first_loop() {
+    let sequence = sequence(&Choreography::default());
+    let (mut player, frame) = (Player::new(sequence.clone()), Duration::from_millis(16));
+    (0..225_100).for_each(|_| player.advance(frame));
+    // The hour holds 400 loops of 9 seconds.
+    assert_eq!(at(player.now()), at(sequence.at(frame * 100)));
+    assert!((0.1..0.9).contains(&player.now().1));
+
+    let wave = twizzle::Deformer::wave(0.1, 1.0, 0.0, twizzle::Axis::X).unwrap();
+    let act = Act::new(shapes::plane([1.0; 2], [1; 2]).unwrap().into(), vec![wave]).unwrap();
+    let [first, late] = [0.375, 1200.375].map(|phase| {
+        let mut pose = Pose::default();
+        act.pose_at(phase, &mut pose).unwrap();
+        pose.stack[0].parameter("phase").unwrap()
+    });
+    assert_eq!((first, late), (-std::f32::consts::FRAC_PI_4, first));
+}
+
+#[test]
+fn a_picture_that_needs_too_many_triangles_says_so() {
+    let is_coarse = |radians: f32| {
+        let model = twizzle::Model::from(shapes::Bar::new([1.0; 3]).mesh().unwrap());
+        let twist = twizzle::Deformer::twist(radians, twizzle::Axis::fit(&model).unwrap()).unwrap();
+        Act::new(model, vec![twist]).unwrap().is_coarse()
+    };
+    assert!(!is_coarse(3.0) && is_coarse(6000.0));
 }

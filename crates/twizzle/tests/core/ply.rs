@@ -119,3 +119,12 @@ fn faults_name_their_place_and_cause() {
         assert!(message.contains(expected), "{message:?} lacks {expected:?}");
     }
 }
+
+#[test]
+fn a_vertex_that_no_coloured_face_uses_is_white() {
+    let text = "ply\nformat ascii 1.0\nelement vertex 4\nproperty float x\nproperty float y\nproperty float z\n\
+        element face 1\nproperty list uchar int vertex_indices\nproperty uchar red\nproperty uchar green\n\
+        property uchar blue\nend_header\n0 0 0\n1 0 0\n0 1 0\n5 5 5\n3 0 1 2 255 0 0";
+    let mesh = read_as(Format::Ply, text).unwrap().model.parts.remove(0).mesh;
+    assert_eq!(mesh.colors().unwrap()[2..], [[1.0, 0.0, 0.0, 1.0], [1.0; 4]]);
+}

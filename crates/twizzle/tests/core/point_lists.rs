@@ -138,3 +138,33 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn white_points_stay_white_in_a_pts() {
+    let cloud = Mesh::cloud(TWO.to_vec()).unwrap().with_colors(vec![[1.0; 4]; 2]).unwrap();
+    let back = Shelf::round_trip(Format::Pts, &cloud.into());
+    assert_eq!(back.parts[0].mesh.colors().unwrap(), [[1.0; 4]; 2]);
+}
+
+#[test]
+fn doubtful_rows_are_mentioned_and_slight_faults_forgiven() {
+    let loaded = read_as(Format::Xyz, "1.0x 2.0x 3\n4 5 6\n7 8 9").unwrap();
+    assert_eq!(loaded.notices, ["took line 1 as a title, not a point: \"1.0x 2.0x 3\""]);
+    let scan = mesh("x y z nx ny nz r g b\n1 2 3 nan nan nan 1.01 0.5 0\n4 5 6 0 0 1 0 0 0");
+    assert_eq!(scan.normals().unwrap(), [[0.0; 3], [0.0, 0.0, 1.0]]);
+    assert_eq!(scan.colors().unwrap()[0][1], 0.5);
+}
+
+#[test]
+fn further_columns_stay_plain_values_whatever_they_are_called() {
+    let model = read("x,y,z,u,v,k,K,\" =1+1\"\n1,2,3,0.5,0.25,1,2,3");
+    for format in [Format::Ply, Format::Glb, Format::Csv] {
+        let back = Shelf::round_trip(format, &model).parts.remove(0).mesh;
+        let mut values: Vec<f64> = back.attributes().iter().map(|it| it.values[0]).collect();
+        values.sort_by(f64::total_cmp);
+        assert_eq!((values, back.uvs()), (vec![0.25, 0.5, 1.0, 2.0, 3.0], None), "{format:?}");
+        assert!(
+            format != Format::Csv || back.attributes().iter().all(|it| !it.name.starts_with('='))
+        );
+    }
+}

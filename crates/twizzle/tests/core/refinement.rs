@@ -218,3 +218,22 @@ fn a_triangle_with_no_area_costs_no_more_than_a_thin_one() {
         assert!(report.error <= 1e-3);
     }
 }
+
+#[test]
+fn a_bump_far_finer_than_the_probes_is_found() {
+    let peak = [1.0, 0.313, 0.217];
+    let bump = Deformer::wave(0.5, 1000.0, -TAU / 4.0, Axis::Y).unwrap();
+    let bump = bump.with_falloff(Falloff::sphere(peak, 0.0, 0.002).unwrap());
+    let mut model = cube();
+    Refiner::new(0.01).unwrap().deform(&bump, &mut model).unwrap();
+    approx::assert_abs_diff_eq!(model.bounds().unwrap().max.x, 1.5, epsilon = 0.011);
+}
+
+#[test]
+fn a_fitted_tolerance_grows_with_the_model() {
+    let taper = Deformer::taper(2000.0, Axis::fit(&cube()).unwrap()).unwrap();
+    let fitted = Refiner::fit(&cube());
+    let report = fitted.subdivide(&taper, &mut cube()).unwrap();
+    assert!(report.tolerance > fitted.tolerance() && report.error <= report.tolerance);
+    assert!(Refiner::new(fitted.tolerance()).unwrap().subdivide(&taper, &mut cube()).is_err());
+}

@@ -72,3 +72,8 @@ fn faults_name_their_place_and_cause() {
         assert!(message.starts_with(expected), "{message:?} is not {expected:?}");
     }
 }
+
+#[test]
+fn control_bytes_in_a_normal_are_no_cause_for_panic() {
+    assert!(refusal(Format::Stl, "solid a\nfacet normal \x1a\x1ao").contains("not a word of STL"));
+}

@@ -8,94 +8,62 @@ use std::time::Duration;
 
 use options::Look;
 pub use options::Render;
+use twizzle::show::Show;
 use twizzle::view::Orbit;
 use twizzle_gl::{Film, Headless, Shot, Style};
-use twizzle_io::{AnimationWriter, Timing};
+use twizzle_io::{AnimationFormat, Timing, frame_path};
 
 use crate::Result;
 use crate::files::Files;
 use crate::terminal::{name, say, with_progress};
 
-/// Over ten hours at 25 a second.
-const FRAME_LIMIT: f64 = 1e6;
-
 impl Render {
     pub fn run(self, files: &mut Files) -> Result {
         let is_raw = self.output.as_os_str() == "-";
-        let extension = self.output.extension().unwrap_or_default().to_ascii_lowercase();
         if is_raw && std::io::stdout().is_terminal() {
             return Err("raw frames are for a pipe, not a terminal".into());
-        } else if !is_raw && !["png", "apng", "gif"].iter().any(|known| extension == *known) {
-            return Err(format!(
-                "{}: the name must end in .png or .gif, or be - for raw frames",
-                name(&self.output)
-            )
-            .into());
         }
+        let format = (!is_raw).then(|| AnimationFormat::of(&self.output)).transpose()?;
         let context = Headless::new()?;
         let show = self.show(files)?;
         files.check_output(&self.output)?;
 
         let is_one_png =
-            extension == "png" && AnimationWriter::frame_path(&self.output, 0).is_none();
+            format == Some(AnimationFormat::Png) && twizzle_io::is_picture(&self.output);
         let moves = show.duration().is_some() || self.turntable || self.duration.is_some();
         let is_still = self.still || self.time.is_some() || (is_one_png && !moves);
-        let seconds = self
-            .duration
-            .or(show.duration())
-            .unwrap_or(Duration::from_secs(4))
-            .as_secs_f64()
-            .max(1e-9);
+        let length = self.duration.unwrap_or(show.loop_length()).max(Duration::from_nanos(1));
+        let timing = self.timing(if is_still { Duration::ZERO } else { length })?;
         // An animation of something that stands still can only be a turntable.
         let shot =
             self.shot(show.framing()?, self.turntable || (!is_still && show.duration().is_none()));
         let mut film = Film::new(context.gl(), &show, shot)?;
 
-        let still_phase = self.time.map_or(
-            if matches!(show, twizzle::show::Show::Model(_)) { 0.5 } else { 0.0 },
-            |time| time.as_secs_f64() / seconds,
-        );
+        let fullest = if matches!(show, Show::Model(_)) { 0.5 } else { 0.0 };
+        let still_phase = self.time.map_or(fullest, |time| time.div_duration_f64(length));
         if is_still && is_one_png {
             twizzle_io::save_image(&film.frame(still_phase)?, &self.output)?;
             say(format_args!("wrote {}", name(&self.output)));
             return Ok(());
         }
-        let timing = self.timing(if is_still { 0.0 } else { seconds })?;
-        let (range, frames) = (timing.range.clone(), timing.frames);
-        range
-            .clone()
-            .filter_map(|frame| AnimationWriter::frame_path(&self.output, frame))
-            .try_for_each(|path| files.check_output(&path))?;
-        let mut draw = |frame: u32| -> Result<_> {
-            Ok(film.frame(if is_still {
-                still_phase
-            } else {
-                f64::from(frame) / f64::from(frames)
-            })?)
-        };
-        let mut writer = (!is_raw)
-            .then(|| AnimationWriter::create(&self.output, timing, &mut draw))
-            .transpose()?;
+        let (range, mut drawn) = (timing.range.clone(), 0);
+        let mut numbered = range.clone().filter_map(|frame| frame_path(&self.output, frame));
+        numbered.try_for_each(|path| files.check_output(&path))?;
         with_progress("drawing", |progress| {
-            range.clone().try_for_each(|frame| -> Result {
-                _ = progress((frame - range.start) as f32 / range.len() as f32);
-                let image = draw(frame)?;
-                match &mut writer {
-                    Some(writer) => Ok(writer.push(image)?),
-                    None => Ok(std::io::stdout().write_all(image.pixels().as_flattened())?),
-                }
-            })
+            let mut draw = |frame: u32| -> Result<_> {
+                _ = progress((drawn as f32 / range.len() as f32).min(1.0));
+                drawn += 1;
+                Ok(film.frame(if is_still { still_phase } else { timing.phase(frame) })?)
+            };
+            if !is_raw {
+                return twizzle_io::save_animation(&self.output, &timing, draw);
+            }
+            for frame in range.clone() {
+                std::io::stdout().write_all(draw(frame)?.pixels().as_flattened())?;
+            }
+            Ok(std::io::stdout().flush()?)
         })?;
-        writer.map_or_else(
-            || Ok(std::io::stdout().flush()?),
-            |writer| -> Result { Ok(writer.finish()?) },
-        )?;
-        say(format_args!(
-            "wrote {}: frames {}..{} of {frames}",
-            name(&self.output),
-            range.start,
-            range.end
-        ));
+        say(format_args!("wrote {}: frames {range:?} of {}", name(&self.output), timing.frames));
         Ok(())
     }
 
@@ -113,18 +81,14 @@ impl Render {
         }
     }
 
-    fn timing(&self, seconds: f64) -> Result<Timing> {
-        let frames = (seconds * f64::from(self.fps)).round().max(1.0);
-        if frames > FRAME_LIMIT {
-            return Err(format!("that is {frames} frames, and the limit is {FRAME_LIMIT}").into());
-        }
-        let frames = frames as u32;
+    fn timing(&self, length: Duration) -> Result<Timing> {
+        let Timing { frames, rate, .. } = Timing::new(length, self.fps)?;
         match self.frames.clone().map_or(0..frames, |range| range.start..range.end.min(frames)) {
             range if range.is_empty() => {
                 Err(format!("--frames picks none of the animation's frames, which are 0..{frames}")
                     .into())
             }
-            range => Ok(Timing { frames, rate: self.fps, range }),
+            range => Ok(Timing { frames, rate, range }),
         }
     }
 }

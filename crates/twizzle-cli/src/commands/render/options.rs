@@ -49,7 +49,7 @@ pub struct Render {
     #[arg(long)]
     pub(super) clip: Option<String>,
     /// How many points each shape of a morph becomes
-    #[arg(long, value_name = "N", default_value_t = 150_000)]
+    #[arg(long, value_name = "N", default_value_t = twizzle::show::Show::POINTS)]
     pub(super) points: usize,
     /// Pair a morph's points at random, to see what matching does
     #[arg(long)]

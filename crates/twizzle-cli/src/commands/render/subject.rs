@@ -7,7 +7,7 @@ use twizzle::show::{Act, Show};
 
 use super::Render;
 use crate::files::Files;
-use crate::terminal::with_progress;
+use crate::terminal::{say, with_progress};
 use crate::{Result, steps};
 
 impl Render {
@@ -42,6 +42,9 @@ impl Render {
         };
         let stack = steps::place(&steps, &model)?;
         let mut act = Act::new(model, stack)?;
+        if act.is_coarse() {
+            say("warning: the steps need more triangles than a picture gets, so it is rough");
+        }
         for (name, weight) in &weights {
             let target = act.blend().target(name)?;
             act.weights.set(target, *weight)?;

@@ -13,13 +13,13 @@ impl FromStr for Step {
             Kind::ALL.into_iter().find(|kind| kind.name().eq_ignore_ascii_case(name.trim()))
         else {
             let kinds = Kind::ALL.map(Kind::name).join(", ");
-            return Err(StepError(format!(
+            return Err(StepError::Syntax(format!(
                 "{name:?} is not a deformer\nA step is KIND:AMOUNT[,KEY=VALUE...], as in twist:90\nThe kinds are {kinds}"
             )));
         };
         parse(kind, rest).map_err(|cause| {
             let (name, amount, example, keys) = kind.usage();
-            StepError(format!("{cause}\nThe form is {name}:{amount}[,KEY=VALUE...], as in {example}\nThe keys are {}", [keys, &LIMITS].concat().join(", ")))
+            StepError::Syntax(format!("{cause}\nThe form is {name}:{amount}[,KEY=VALUE...], as in {example}\nThe keys are {}", [keys, &LIMITS].concat().join(", ")))
         })
     }
 }

@@ -36,10 +36,11 @@ impl Step {
     /// The deformer for a model, and this step with everything that was measured filled in.
     pub fn place(&self, model: &Model) -> Result<(Deformer, Self), StepError> {
         let mut step = self.clone();
-        let longest_side = f64::from(bounds_of(model)?.size().max());
+        let bounds = bounds_of(model)?;
+        let longest_side = f64::from(bounds.size().max());
         let mut deformer = match self.kind {
-            Kind::Lattice => step.lattice(model)?,
-            _ => step.on_axis(model, longest_side)?,
+            Kind::Lattice => step.lattice(bounds)?,
+            _ => step.on_axis(model, bounds)?,
         };
         if self.sphere.is_some() || self.cuboid.is_some() {
             let softness = self.soft.unwrap_or(Length::Percent(25.0)).of(longest_side);
@@ -65,8 +66,8 @@ impl Step {
         Ok((deformer, step))
     }
 
-    fn lattice(&mut self, model: &Model) -> Result<Deformer> {
-        let mut lattice = Lattice::new(bounds_of(model)?, *self.size.get_or_insert([3; 3]))?;
+    fn lattice(&mut self, bounds: Bounds) -> Result<Deformer> {
+        let mut lattice = Lattice::new(bounds, *self.size.get_or_insert([3; 3]))?;
         self.moves
             .iter()
             .try_for_each(|&(point, offset)| lattice.set_offset(point, narrow(offset)))?;
@@ -74,11 +75,11 @@ impl Step {
         deformer.set_amount(self.amount.of(1.0) as f32).map(|()| deformer)
     }
 
-    fn on_axis(&mut self, model: &Model, longest_side: f64) -> Result<Deformer> {
-        let (axis, extent) = self.axis(model)?;
+    fn on_axis(&mut self, model: &Model, bounds: Bounds) -> Result<Deformer> {
+        let (axis, extent) = self.axis(model, bounds)?;
         let whole = match self.kind {
             Kind::Wave => extent,
-            Kind::Ripple => longest_side,
+            Kind::Ripple => bounds.size().max().into(),
             _ => 1.0,
         };
         self.amount = Length::Plain(self.amount.of(whole));
@@ -107,18 +108,18 @@ impl Step {
     }
 
     /// The axis, and the model's extent along it.
-    fn axis(&mut self, model: &Model) -> Result<(Axis, f64)> {
+    fn axis(&mut self, model: &Model, bounds: Bounds) -> Result<(Axis, f64)> {
         let is_ripple = self.kind == Kind::Ripple;
         // Rings spread over a model's broad side.
-        let size = bounds_of(model)?.size();
+        let size = bounds.size();
         let flattest = Vector3::ith(
             if size.min() < size[model.up.axis()] / 2.0 { size.imin() } else { model.up.axis() },
             1.0,
         )
         .into();
-        let direction = *self
-            .axis
-            .get_or_insert(if is_ripple { flattest } else { longest_way(model)? }.map(f64::from));
+        let direction = *self.axis.get_or_insert(
+            if is_ripple { flattest } else { longest_way(bounds, model.up) }.map(f64::from),
+        );
         let (middle, [start, end]) = through_middle(model, narrow(direction))?;
         let (along, extent) = (middle.direction().cast::<f64>(), f64::from(end) - f64::from(start));
 
@@ -167,7 +168,7 @@ fn weights(model: &Model, name: &str) -> Result<Vec<f32>, StepError> {
     if model.meshes().all(|mesh| wanted(mesh).is_none()) {
         let known: std::collections::BTreeSet<&str> =
             model.meshes().flat_map(scalars).map(|attribute| attribute.name.as_str()).collect();
-        return Err(StepError(format!(
+        return Err(StepError::Weights(format!(
             "the vertices have no values called {name:?}; they have {:?}",
             Vec::from_iter(known)
         )));

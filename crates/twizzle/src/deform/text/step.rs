@@ -149,13 +149,17 @@ impl Step {
     }
 }
 
-/// A step that is mistyped, or that does not suit its model. The message shows the right form.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct StepError(pub(super) String);
-
-impl From<crate::Error> for StepError {
-    fn from(error: crate::Error) -> Self {
-        Self(error.to_string())
-    }
+/// Why a step cannot be used.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum StepError {
+    /// It is mistyped. The message shows the right form.
+    #[error("{0}")]
+    Syntax(String),
+    /// The model lacks its `weights`. The message lists what the vertices do have.
+    #[error("{0}")]
+    Weights(String),
+    /// Its numbers are out of range, or do not suit the model.
+    #[error(transparent)]
+    Geometry(#[from] crate::Error),
 }

@@ -74,17 +74,7 @@ impl Document {
         }
 
         let (mut size, mut buffers) = (bytes.len(), Vec::new());
-        let mut uris = std::collections::HashSet::new();
-        let mut fetch = |uri: &Item<'_>, role| {
-            // Otherwise a small file could have a large one loaded any number of times.
-            if role == Role::Buffer
-                && !uri.text().starts_with("data:")
-                && !uris.insert(uri.text().to_owned())
-            {
-                return Err("another buffer has the same file".to_owned());
-            }
-            fetch(uri.text(), role, companions)
-        };
+        let mut fetch = |uri: &Item<'_>, role| fetch(uri.text(), role, companions);
         for buffer in root.get("buffers").items() {
             let is_fallback =
                 MESHOPT.iter().any(|name| buffer.value["extensions"][name]["fallback"] == true);

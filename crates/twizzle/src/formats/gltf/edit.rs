@@ -87,6 +87,9 @@ impl<'a> Editor<'a> {
             // Instances that nothing touched stay instances.
             builder.json = document.json.clone();
         }
+        if root != Matrix4::identity() || !unlinked.is_empty() {
+            super::scene::ensure_scene(&mut builder.json);
+        }
         if root != Matrix4::identity() {
             add_root(&mut builder.json, &root);
         }

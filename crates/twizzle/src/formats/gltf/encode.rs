@@ -89,8 +89,13 @@ impl Builder<'_> {
         set("COLOR_0", changes.colors, mesh.colors.is_empty(), &mut || {
             self.add_colors(&mesh.colors)
         });
+        let mut semantics = std::collections::HashSet::new();
         for attribute in mesh.attributes.iter().filter(|_| changes.attributes) {
-            if let Some((semantic, accessor)) = self.add_further(attribute) {
+            if let Some((mut semantic, accessor)) = self.add_further(attribute) {
+                // Names that differ only in case would share one.
+                while !semantics.insert(semantic.clone()) {
+                    semantic.push('_');
+                }
                 *member(attributes, &semantic) = accessor.into();
             }
         }

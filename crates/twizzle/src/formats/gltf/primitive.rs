@@ -24,7 +24,12 @@ pub(super) fn size(scene: &Scene<'_>, placement: Placement) -> Result<u64> {
     let count = |reference: &Item<'_>| {
         reference.follow("accessors")?.get("count").whole().map(|count| count as u64)
     };
-    let indices = primitive.optional("indices").map(|indices| count(&indices)).transpose()?;
+    let indices =
+        primitive.optional("indices").map(|indices| match width(&indices.follow("accessors")?)? {
+            1 => count(&indices),
+            _ => Err(indices.error("indices must be of the type SCALAR")),
+        });
+    let indices = indices.transpose()?;
     let most = indices.filter(|_| placement.shares_vertices).unwrap_or(u64::MAX);
     let mut size = indices.unwrap_or(count(&primitive.get("attributes").get("POSITION"))?) * 4;
     for (_, reference) in [primitive.get("attributes")]

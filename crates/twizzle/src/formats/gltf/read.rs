@@ -62,7 +62,14 @@ fn model(
             transform,
             link: Some(Link { document: document.id, part: number, node: placement.node }),
         };
-        parts.push(Part { name: scene.name(placement).to_owned(), mesh, material, source });
+        let name = scene.name(placement).to_owned();
+        // Each placement gets its own copy of these.
+        let names = [&name, &material.name]
+            .into_iter()
+            .chain(mesh.targets.iter().map(|target| &target.name))
+            .chain(mesh.attributes.iter().map(|attribute| &attribute.name));
+        decoder.spend(names.map(|name| name.len() as u64).sum(), &scene.node(placement))?;
+        parts.push(Part { name, mesh, material, source });
     }
 
     let step = origin::sample_step(parts.iter().map(|part| part.mesh.positions.len()).sum());

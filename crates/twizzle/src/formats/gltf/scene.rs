@@ -1,7 +1,7 @@
 //! Which primitives the default scene shows, and where.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use nalgebra::{Matrix4, Quaternion, UnitQuaternion, Vector3};
 use serde_json::{Value, json};
@@ -9,8 +9,8 @@ use serde_json::{Value, json};
 use super::accessor::Decoder;
 use super::document::INSTANCING;
 use super::json::{Item, index, member, push, remove, remove_extension};
-use crate::formats::assemble::PART_LIMIT;
-use crate::formats::error::{Place, Result};
+use crate::formats::assemble::check_part_count;
+use crate::formats::error::Result;
 
 /// One primitive of one node's mesh: what becomes a part.
 #[derive(Clone, Copy)]
@@ -106,14 +106,6 @@ impl<'a> Scene<'a> {
     }
 }
 
-fn check_part_count(count: usize) -> Result<()> {
-    if count > PART_LIMIT {
-        Err(Place::File.error(format!("the scene has more than the limit of {PART_LIMIT} parts")))
-    } else {
-        Ok(())
-    }
-}
-
 /// Each node's world matrix, and the nodes that have no parent. No recursion, so any depth works.
 fn worlds(nodes: &[Item<'_>], children: &[Vec<usize>]) -> Result<(Vec<Matrix4<f64>>, Vec<usize>)> {
     let mut has_parent = vec![false; nodes.len()];
@@ -155,6 +147,7 @@ fn expand_instances<'a>(decoder: &Decoder<'a>) -> Result<Cow<'a, Value>> {
     let mut total = 0;
     for (number, node) in Item::root(&decoder.document.json).get("nodes").items().enumerate() {
         let Some(instancing) = node.extension(INSTANCING) else { continue };
+        let mesh = node.optional("mesh").map(|mesh| mesh.index_into("meshes")).transpose()?;
         let mut instances: Vec<Value> = Vec::new();
         for key in ["translation", "rotation", "scale"] {
             let Some(reference) = instancing.get("attributes").optional(&key.to_uppercase()) else {
@@ -163,8 +156,7 @@ fn expand_instances<'a>(decoder: &Decoder<'a>) -> Result<Cow<'a, Value>> {
             let accessor = decoder.booked_accessor(&reference)?;
             total += accessor.count.saturating_sub(instances.len());
             check_part_count(total)?;
-            instances
-                .resize(accessor.count.max(instances.len()), json!({ "mesh": node.value["mesh"] }));
+            instances.resize(accessor.count.max(instances.len()), json!({ "mesh": mesh }));
             for (instance, value) in instances
                 .iter_mut()
                 .zip(accessor.values(None, |value| value).chunks(accessor.width))
@@ -188,4 +180,15 @@ fn expand_instances<'a>(decoder: &Decoder<'a>) -> Result<Cow<'a, Value>> {
         }
     }
     Ok(json)
+}
+
+/// Writes down the scene that a file without any is read as: all its trees of nodes.
+pub(super) fn ensure_scene(json: &mut Value) {
+    if !json["scenes"][0].is_object() {
+        let nodes = json["nodes"].as_array().map_or(&[][..], Vec::as_slice);
+        let children = nodes.iter().filter_map(|node| node["children"].as_array()).flatten();
+        let children: HashSet<usize> = children.filter_map(index).collect();
+        let tops: Vec<usize> = (0..nodes.len()).filter(|node| !children.contains(node)).collect();
+        json["scenes"] = if tops.is_empty() { json!([{}]) } else { json!([{ "nodes": tops }]) };
+    }
 }

@@ -7,7 +7,7 @@ use super::statements::name;
 use crate::formats::companions::{Pictures, attach_picture, encoded};
 use crate::formats::text::{Cursor, decode, quoted, string};
 use crate::formats::{Attachments, Companions, Role};
-use crate::model::{Alpha, Filter, Material, Texture, Wrap};
+use crate::model::{Alpha, Material, Texture, Wrap};
 
 #[derive(Default)]
 struct Definition {
@@ -16,7 +16,7 @@ struct Definition {
     transparency: Option<f32>,
     picture: Option<String>,
     clamp: bool,
-    has_alpha_map: bool,
+    alpha_map: Option<String>,
 }
 
 #[derive(Default)]
@@ -48,6 +48,9 @@ impl Library {
                 notices.push(format!("left out the materials in {}: {cause}", quoted(statement)));
             }
         }
+        // One that names the base colour's picture only says to use its alpha.
+        let is_apart = |it: &Definition| it.alpha_map.is_some() && it.alpha_map != it.picture;
+        skipped.extend(library.definitions.values().any(is_apart).then(|| quoted("map_d")));
         if !skipped.is_empty() {
             notices.push(format!(
                 "left out material maps other than the base colour: {}",
@@ -61,6 +64,7 @@ impl Library {
         let text = decode(bytes);
         let mut cursor = Cursor::new(text.as_bytes());
         let mut current = &mut Definition::default();
+        let path = |mut rest| format!("{folder}{}", name(&mut rest).trim_matches('"'));
         while !cursor.is_done() {
             let keyword = cursor.word().to_ascii_lowercase();
             let mut rest = cursor;
@@ -74,11 +78,13 @@ impl Library {
                 }
                 b"d" => current.dissolve = number(),
                 b"tr" => current.transparency = number(),
-                b"map_d" => current.has_alpha_map = true,
+                b"map_d" => {
+                    skip_options(&mut rest, skipped);
+                    current.alpha_map = Some(path(rest));
+                }
                 b"map_kd" => {
                     current.clamp = skip_options(&mut rest, skipped);
-                    current.picture =
-                        Some(format!("{folder}{}", name(&mut rest).trim_matches('"')));
+                    current.picture = Some(path(rest));
                 }
                 [b'm', b'a', b'p', b'_', ..] | b"bump" | b"norm" | b"disp" => {
                     _ = skipped.insert(quoted(&keyword))
@@ -111,9 +117,12 @@ impl Library {
             .unwrap_or(1.0);
         let wrap = [if definition.clamp { Wrap::Clamp } else { Wrap::Repeat }; 2];
         material.color = [red, green, blue, alpha];
-        material.alpha =
-            if alpha < 1.0 || definition.has_alpha_map { Alpha::Blend } else { Alpha::Opaque };
-        material.texture = image.map(|image| Texture { image, wrap, filter: Filter::Mipmapped });
+        material.alpha = if alpha < 1.0 || definition.alpha_map.is_some() {
+            Alpha::Blend
+        } else {
+            Alpha::Opaque
+        };
+        material.texture = image.map(|image| Texture { wrap, ..image.into() });
     }
 }
 

@@ -3,6 +3,7 @@ use std::collections::HashMap;
 use super::materials::Library;
 use super::statements::{Event, NO_COLOR, NONE, Statements};
 use crate::formats::assemble::{self, Group};
+use crate::formats::color::full_scale;
 use crate::formats::error::{Place, ReadError, Result};
 use crate::formats::origin::Positions;
 use crate::formats::text::{Cursor, decode};
@@ -192,12 +193,7 @@ impl<'a> Obj<'a> {
 
 /// Colours from 0 to 1, whether they were written so or as bytes.
 fn scaled(mut colors: Vec<[f32; 4]>) -> Vec<[f32; 4]> {
-    // Fractions can overshoot a little.
-    let full = if colors.iter().any(|color| color[..3].iter().any(|&channel| channel >= 2.0)) {
-        255.0
-    } else {
-        1.0
-    };
+    let full = full_scale(colors.iter().flat_map(|color| &color[..3]).copied());
     for color @ &mut [red, green, blue, alpha] in &mut colors {
         *color = if red.is_nan() {
             [1.0; 4]

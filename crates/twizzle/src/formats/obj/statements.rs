@@ -6,6 +6,8 @@ use crate::formats::origin::Positions;
 use crate::formats::polygon::CORNER_LIMIT;
 use crate::formats::text::{Cursor, quoted, string};
 
+const NAME_LIMIT: usize = 4096;
+
 /// A corner with no UV or no normal.
 pub(super) const NONE: u32 = u32::MAX;
 
@@ -153,6 +155,10 @@ impl<'a> Statements<'a> {
         let line = cursor;
         let name = name(&mut cursor);
         self.events.push(match keyword.to_ascii_lowercase().as_slice() {
+            // Each part keeps a copy.
+            b"o" | b"g" | b"usemtl" if name.len() > NAME_LIMIT => {
+                return Err(line.error(format!("the name is past the limit of {NAME_LIMIT} bytes")));
+            }
             b"o" => Event::Object(name),
             b"g" => Event::Group(name),
             b"usemtl" => Event::Material(name),

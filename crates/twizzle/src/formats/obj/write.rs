@@ -70,7 +70,7 @@ pub fn write(
     Ok(losses(
         model,
         "OBJ",
-        &[Triangles, Lines, LoosePoints, Parts, Normals, Uvs, Colors, Textures],
+        &[Triangles, Lines, LoosePoints, Parts, Normals, Uvs, Colors, Textures, Tints],
     ))
 }
 

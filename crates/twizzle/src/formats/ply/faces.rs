@@ -178,6 +178,8 @@ impl<'h> Faces<'h> {
                 vertices.colors =
                     keys.iter().map(|key| key.unwrap_or_default().1.map(f32::from_bits)).collect();
                 color.scale(element, &mut vertices.colors);
+                let unused = vertices.colors.iter_mut().zip(&keys).filter(|(_, key)| key.is_none());
+                unused.for_each(|(color, _)| *color = [1.0; 4]);
             }
         }
         self.groups

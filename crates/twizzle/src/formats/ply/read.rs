@@ -7,7 +7,7 @@ use crate::formats::companions::Pictures;
 use crate::formats::error::{Place, Result};
 use crate::formats::text::{Cursor, decode, quoted};
 use crate::formats::{Companions, Loaded};
-use crate::model::{Filter, Texture, Wrap};
+use crate::model::Texture;
 use crate::{Mesh, Model};
 
 pub fn read(bytes: &[u8], companions: &mut dyn Companions) -> Result<Loaded> {
@@ -63,11 +63,7 @@ fn groups(
         (0..header.textures.len().max(1)).map(|_| Group::default()).collect();
     for (group, path) in groups.iter_mut().zip(&header.textures) {
         let image = pictures.open(path, companions, notices);
-        group.material.texture = image.map(|image| Texture {
-            image,
-            wrap: [Wrap::Repeat; 2],
-            filter: Filter::Mipmapped,
-        });
+        group.material.texture = image.map(Texture::from);
     }
     groups
 }

@@ -3,10 +3,28 @@
 use super::body::{Body, Rows};
 use super::header::Element;
 use crate::Mesh;
+use crate::formats::color::full_scale;
 use crate::formats::error::{Place, Result};
 use crate::formats::origin::Positions;
 use crate::formats::scalar::Scalar;
 use crate::model::Attribute;
+
+const NORMAL: [[&str; 3]; 2] = [["nx", "ny", "nz"], ["normal_x", "normal_y", "normal_z"]];
+const UV: [[&str; 2]; 4] =
+    [["s", "t"], ["u", "v"], ["texture_u", "texture_v"], ["texture_s", "texture_t"]];
+const COLOR: [[&str; 3]; 3] =
+    [["red", "green", "blue"], ["r", "g", "b"], ["diffuse_red", "diffuse_green", "diffuse_blue"]];
+const ALPHA: [&str; 3] = ["alpha", "a", "diffuse_alpha"];
+
+/// Whether a property called `key`, after those called `earlier`, would be read as more than a
+/// plain value. All are in lower case.
+pub(super) fn has_meaning(key: &str, earlier: &[String]) -> bool {
+    let is_there = |name: &&str| *name == key || earlier.iter().any(|known| known == name);
+    let mut sets =
+        NORMAL.iter().chain(&COLOR).map(|set| &set[..]).chain(UV.iter().map(|set| &set[..]));
+    sets.any(|set| set.contains(&key) && set.iter().all(is_there))
+        || (ALPHA.contains(&key) && COLOR.iter().any(|set| set.iter().all(is_there)))
+}
 
 /// Which columns hold a colour.
 pub(super) struct ColorColumns {
@@ -16,12 +34,8 @@ pub(super) struct ColorColumns {
 
 impl ColorColumns {
     pub fn find(element: &Element) -> Option<Self> {
-        let rgb = element.find_all(&[
-            ["red", "green", "blue"],
-            ["r", "g", "b"],
-            ["diffuse_red", "diffuse_green", "diffuse_blue"],
-        ])?;
-        Some(Self { rgb, alpha: element.find(&["alpha", "a", "diffuse_alpha"], false) })
+        let rgb = element.find_all(&COLOR)?;
+        Some(Self { rgb, alpha: element.find(&ALPHA, false) })
     }
 
     pub fn columns(&self) -> impl Iterator<Item = usize> {
@@ -37,17 +51,11 @@ impl ColorColumns {
     /// Brings raw colours to the range from 0 to 1.
     pub fn scale(&self, element: &Element, colors: &mut [[f32; 4]]) {
         let full = |column: usize, channels: std::ops::Range<usize>| {
-            let most = || {
-                colors
-                    .iter()
-                    .flat_map(|color| &color[channels.clone()])
-                    .fold(0.0, |most, channel| channel.max(most))
-            };
+            let values = colors.iter().flat_map(|color| &color[channels.clone()]).copied();
             match element.properties[column].kind {
                 Scalar::U8 => 255.0,
-                Scalar::F32 | Scalar::F64 if most() < 2.0 => 1.0,
-                _ if most() <= 255.0 => 255.0,
-                _ => 65535.0,
+                Scalar::F32 | Scalar::F64 => full_scale(values),
+                _ => full_scale(values).max(255.0),
             }
         };
         let (rgb, alpha) =
@@ -67,13 +75,8 @@ pub(super) fn read(
     let position = element
         .find_all(&[["x", "y", "z"]])
         .ok_or_else(|| Place::File.error("the vertices have no x, y and z"))?;
-    let normal = element.find_all(&[["nx", "ny", "nz"], ["normal_x", "normal_y", "normal_z"]]);
-    let uv = element.find_all(&[
-        ["s", "t"],
-        ["u", "v"],
-        ["texture_u", "texture_v"],
-        ["texture_s", "texture_t"],
-    ]);
+    let normal = element.find_all(&NORMAL);
+    let uv = element.find_all(&UV);
     let color = ColorColumns::find(element);
     let mut used: Vec<usize> = position
         .into_iter()

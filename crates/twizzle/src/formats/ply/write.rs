@@ -1,5 +1,6 @@
 use std::io::{self, Write};
 
+use super::vertices::has_meaning;
 use crate::Model;
 use crate::formats::Attachments;
 use crate::formats::companions::{attach_picture, encoded};
@@ -36,16 +37,20 @@ pub fn write(
         (!mesh.uvs.is_empty(), "float", &["s", "t"]),
         (!mesh.colors.is_empty(), "uchar", &["red", "green", "blue", "alpha"][..channels]),
     ];
-    let mut names = Vec::new();
+    let mut keys = Vec::new();
+    for (_, kind, names) in standard.into_iter().filter(|property| property.0) {
+        names.iter().try_for_each(|name| writeln!(out, "property {kind} {name}"))?;
+        keys.extend(names.iter().map(|&name| name.to_owned()));
+    }
     let mut declare = |kind: &str, mut name: String| {
-        while name.is_empty() || names.contains(&name) {
+        let is_taken =
+            |key: String| key.is_empty() || keys.contains(&key) || has_meaning(&key, &keys);
+        while is_taken(name.to_lowercase()) {
             name.push('_');
         }
-        writeln!(out, "property {kind} {name}").map(|()| names.push(name))
+        keys.push(name.to_lowercase());
+        writeln!(out, "property {kind} {name}")
     };
-    for (_, kind, names) in standard.into_iter().filter(|property| property.0) {
-        names.iter().try_for_each(|name| declare(kind, (*name).to_owned()))?;
-    }
     let mut scalars = Vec::new();
     for scalar in mesh.attributes.iter().filter(|attribute| attribute.width == 1) {
         // Text such as 0.85 has more bits than a float, but no more digits.

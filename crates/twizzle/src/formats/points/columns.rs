@@ -2,7 +2,11 @@
 
 use crate::Mesh;
 use crate::error::Result;
+use crate::formats::color::full_scale;
 use crate::model::Attribute;
+
+/// The most columns in a list.
+pub(super) const COLUMN_LIMIT: usize = 1000;
 
 /// A column other than x, y and z.
 pub(super) struct Column {
@@ -66,6 +70,7 @@ pub(super) fn position_columns(headings: &[String]) -> Option<[usize; 3]> {
 pub(super) fn attach(
     mut mesh: Mesh,
     columns: Vec<Column>,
+    is_counted: bool,
     notices: &mut Vec<String>,
 ) -> Result<Mesh> {
     let headings: Option<Vec<String>> =
@@ -74,18 +79,23 @@ pub(super) fn attach(
         Some(headings) => {
             (find_all(headings, NORMAL), find_all(headings, COLOR), find(headings, &["alpha", "a"]))
         }
-        None => guess(&columns, notices),
+        None => guess(&columns, is_counted, notices),
     };
     let alpha = alpha.filter(|_| color.is_some());
     let rows = 0..mesh.positions.len();
     if let Some(normal) = normal {
-        mesh = mesh.with_normals(
-            rows.clone().map(|row| normal.map(|i| columns[i].values[row] as f32)).collect(),
-        )?;
+        // Normals that a scanner could not estimate are NaN, which says no more than zero does.
+        let known =
+            |normal: [f32; 3]| if normal.iter().any(|x| x.is_nan()) { [0.0; 3] } else { normal };
+        let normals = rows.clone().map(|row| known(normal.map(|i| columns[i].values[row] as f32)));
+        mesh = mesh.with_normals(normals.collect())?;
     }
     if let Some(color) = color {
-        let scale = full_scale(color.iter().flat_map(|&i| &columns[i].values));
-        let alpha = alpha.map(|i| (&columns[i].values, full_scale(columns[i].values.iter())));
+        let full = |channels: &[usize]| {
+            let values = channels.iter().flat_map(|&i| &columns[i].values);
+            f64::from(full_scale(values.map(|&value| value as f32)))
+        };
+        let (scale, alpha) = (full(&color), alpha.map(|i| (&columns[i].values, full(&[i]))));
         let rgba = |row: usize| {
             let [r, g, b] = color.map(|i| (columns[i].values[row] / scale) as f32);
             [r, g, b, alpha.map_or(1.0, |(values, scale)| (values[row] / scale) as f32)]
@@ -111,18 +121,10 @@ pub(super) fn attach(
     Ok(mesh)
 }
 
-/// The value of a fully lit channel: colours come as fractions, bytes or 16-bit words.
-fn full_scale<'a>(values: impl Iterator<Item = &'a f64>) -> f64 {
-    match values.fold(0.0, |most, value| value.max(most)) {
-        ..=1.0 => 1.0,
-        ..=255.0 => 255.0,
-        _ => 65535.0,
-    }
-}
-
 /// Finds normals, colours and alpha in columns that have no headings.
 fn guess(
     columns: &[Column],
+    is_counted: bool,
     notices: &mut Vec<String>,
 ) -> (Option<[usize; 3]>, Option<[usize; 3]>, Option<usize>) {
     let triples = || (2..columns.len()).map(|last| [last - 2, last - 1, last]);
@@ -130,7 +132,7 @@ fn guess(
 
     let normal = triples().find(|triple| {
         let [x, y, z] = triple.map(|i| columns[i].values.iter());
-        let mut squares = x.zip(y).zip(z).map(|((x, y), z)| x * x + y * y + z * z);
+        let mut squares = x.zip(y).zip(z).map(|((x, y), z)| (x * x + y * y + z * z).max(0.0));
         squares.clone().any(|square| square != 0.0)
             && squares.all(|square| square == 0.0 || (square - 1.0).abs() < 0.04)
     });
@@ -153,9 +155,15 @@ fn guess(
     match candidates[..] {
         [] => (normal, None, None),
         [color] => (normal, Some(color), None),
+        // A count and then intensity and colour is Leica's PTS.
+        [_, color] if is_counted && columns.len() == 4 => (normal, Some(color), None),
         [color, [.., last]]
             if all(last, |value| value == 255.0) || all(last, |value| value == 1.0) =>
         {
+            notices.push(format!(
+                "took column {} as alpha, since it is always full; if it is not, name the columns on a first line such as \"x y z intensity red green blue\"",
+                columns[last].index + 1
+            ));
             (normal, Some(color), Some(last))
         }
         // As in Leica's PTS: intensity, then colour.

@@ -2,6 +2,7 @@
 
 mod columns;
 mod fields;
+mod preamble;
 mod read;
 mod write;
 

@@ -65,9 +65,9 @@ pub fn write(model: &Model, style: Style, out: &mut dyn Write) -> io::Result<Vec
                 Feature::Scalars,
             ]);
             // A spreadsheet would run a heading such as "=A1" as a formula.
-            let names = columns
-                .iter()
-                .map(|(name, _)| as_one_word(name.trim_start_matches(['=', '+', '-', '@'])));
+            let names = columns.iter().map(|(name, _)| {
+                as_one_word(name).trim_start_matches(['=', '+', '-', '@']).to_owned()
+            });
             let names: Vec<String> =
                 ["x", "y", "z"].map(String::from).into_iter().chain(names).collect();
             if style == Style::Csv {

@@ -1,5 +1,5 @@
 use crate::Part;
-use crate::formats::assemble::PART_LIMIT;
+use crate::formats::assemble::check_part_count;
 use crate::formats::error::{Place, Result};
 use crate::formats::origin::Positions;
 use crate::formats::text::{Cursor, decode, quoted, string};
@@ -34,10 +34,8 @@ pub(super) fn read(bytes: &[u8]) -> Result<(Positions, Vec<(Part, usize)>)> {
         );
     } else if all.closed != Some(true) {
         return Err(cursor.last_line().error("the file is cut off: \"endsolid\" is missing"));
-    } else if all.solids.len() > PART_LIMIT {
-        return Err(Place::File
-            .error(format!("{} solids, and the limit is {PART_LIMIT}", all.solids.len())));
     }
+    check_part_count(all.solids.len())?;
     Ok((
         all.positions,
         all.solids
@@ -52,7 +50,11 @@ fn parse(mut cursor: Cursor<'_>) -> Result<Facets> {
     while !cursor.is_done() {
         // Nearly every line is one of these, as it stands.
         cursor.skip_blank_lines();
-        if in_loop == 0 && (cursor.eat_text(b"outer loop") || cursor.eat_text(b"endfacet")) {
+        if cursor.eat_text(b"vertex ") {
+            points.push([cursor.number()?, cursor.number()?, cursor.number()?]);
+            in_loop += 1;
+            continue;
+        } else if in_loop == 0 && (cursor.eat_text(b"outer loop") || cursor.eat_text(b"endfacet")) {
             facets.closed = Some(false);
             continue;
         }
@@ -75,13 +77,7 @@ fn parse(mut cursor: Cursor<'_>) -> Result<Facets> {
             )));
         } else if is(b"normal") {
             // The corners' order says the same, and exporters write anything here.
-            let mut next = cursor;
-            if let Some(outer) = memchr::memchr2(b'o', b'O', next.line()) {
-                cursor.skip_blanks();
-                next = cursor;
-                next.eat_text(&cursor.rest()[..outer]);
-            }
-            cursor = next;
+            cursor.take_while(|byte| !matches!(byte, b'o' | b'O'));
         } else if is(b"solid") {
             facets.solids.push((string(cursor.line()), points.len()));
         } else if word.get(..8).is_some_and(|start| start.eq_ignore_ascii_case(b"endsolid"))

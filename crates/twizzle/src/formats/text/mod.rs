@@ -21,10 +21,11 @@ pub(super) fn quoted(text: impl AsRef<[u8]>) -> String {
     format!("{start:?}{more}")
 }
 
-/// A name that cannot break out of its line, start a comment or continue onto the next.
+/// A name that cannot break out of its line, start a comment or continue onto the next, and that
+/// is short enough to be read again.
 pub(super) fn on_one_line(name: &str) -> String {
-    name.trim()
-        .replace(|c: char| c.is_control() || matches!(c, '#' | '\\' | '\u{2028}' | '\u{2029}'), "_")
+    let name: String = name.trim().chars().take(1000).collect();
+    name.replace(|c: char| c.is_control() || matches!(c, '#' | '\\' | '\u{2028}' | '\u{2029}'), "_")
 }
 
 /// A name as one word.

@@ -1,0 +1,147 @@
+use std::f64::consts::TAU;
+use std::time::Duration;
+
+use crate::blend::{Blend, Clip, Weights};
+use crate::error::{Error, Result};
+use crate::refine::{Refiner, Report};
+use crate::{Deformer, Model};
+
+/// The most triangles that are added for a picture's sake.
+const BUDGET: usize = 400_000;
+
+/// A model whose deformers swell and fade, whose waves travel, and whose clip plays.
+#[derive(Clone, Debug)]
+pub struct Act {
+    model: Model,
+    stack: Vec<Deformer>,
+    blend: Blend,
+    is_coarse: bool,
+    /// The morph weights that no clip drives.
+    pub weights: Weights,
+    /// Which of the blend's clips plays.
+    pub clip: Option<usize>,
+}
+
+/// An [`Act`] at one moment. Keep it from frame to frame, and filling it allocates nothing.
+#[derive(Clone, Debug, Default)]
+pub struct Pose {
+    /// The morph weights.
+    pub weights: Weights,
+    /// The deformers that follow them.
+    pub stack: Vec<Deformer>,
+    /// The weights at the clip's start and end.
+    ends: [Weights; 2],
+}
+
+impl Act {
+    /// Gives the model normals if it has none, also a cloud, and refines it for the stack.
+    pub fn new(mut model: Model, stack: Vec<Deformer>) -> Result<Self> {
+        for part in model.parts.iter_mut().filter(|part| part.mesh.is_cloud()) {
+            part.mesh = crate::sample::with_normals(std::mem::take(&mut part.mesh));
+        }
+        // Weights are for the vertices as they are, and smoothing adds some.
+        if stack.iter().all(|step| step.weights().is_none()) {
+            model.parts.iter_mut().for_each(|part| {
+                part.mesh = std::mem::take(&mut part.mesh).with_smooth_normals(40_f32.to_radians())
+            });
+        }
+        let (mut stack, mut is_coarse) = (stack, false);
+        // A wave's crests need their triangles wherever they travel to.
+        let travels = stack.iter().any(|step| step.parameter("phase").is_some());
+        for quarter in 0..if travels { 2 } else { stack.len().min(1) } {
+            let mut posed = stack.clone();
+            posed.iter_mut().try_for_each(|step| travel(step, 1.57 * quarter as f32))?;
+            let (report, is_fine) = subdivide(&posed, &mut model)?;
+            is_coarse |= !is_fine;
+            for (step, refined) in stack.iter_mut().zip(report.iter().flat_map(|r| &r.stack)) {
+                *step = step.reweighted(|_| refined.weights().map_or(Vec::new(), |w| w.to_vec()));
+            }
+        }
+        let blend = Blend::new(&model);
+        Ok(Self { model, stack, weights: blend.weights(), blend, is_coarse, clip: None })
+    }
+
+    /// Whether the stack needs more triangles than a picture gets, so that it is drawn roughly.
+    pub fn is_coarse(&self) -> bool {
+        self.is_coarse
+    }
+
+    /// The model at rest, refined.
+    pub fn model(&self) -> &Model {
+        &self.model
+    }
+
+    /// The stack at full strength, for the refined model.
+    pub fn stack(&self) -> &[Deformer] {
+        &self.stack
+    }
+
+    /// Changes the stack without refining again, to follow a slider at once.
+    pub fn set_stack(&mut self, stack: Vec<Deformer>) {
+        self.stack = stack;
+    }
+
+    /// Its morph targets and clips.
+    pub fn blend(&self) -> &Blend {
+        &self.blend
+    }
+
+    /// Fills `pose` for a phase. At one half the stack is exactly as it was given.
+    pub fn pose_at(&self, phase: f64, pose: &mut Pose) -> Result<()> {
+        let phase = phase.rem_euclid(1.0);
+        let angle = TAU * (phase - 0.5);
+        pose.stack.clone_from(&self.stack);
+        for step in &mut pose.stack {
+            if step.parameter("phase").is_none() {
+                step.set_amount(step.amount() * (0.5 + 0.5 * angle.cos()) as f32)?;
+            }
+            travel(step, angle as f32)?;
+        }
+
+        pose.weights.clone_from(&self.weights);
+        let Some(clip) = self.playing() else { return Ok(()) };
+        clip.sample(phase as f32 * clip.duration(), &mut pose.weights)?;
+        // A clip that ends elsewhere than it starts is faded round.
+        let fade = ((phase as f32 - 0.85) / 0.15).clamp(0.0, 1.0);
+        for (weights, time) in pose.ends.iter_mut().zip([0.0, clip.duration()]) {
+            weights.clone_from(&self.weights);
+            if fade > 0.0 {
+                clip.sample(time, weights)?;
+            }
+        }
+        let [first, last] = &pose.ends;
+        if first.slots().iter().zip(last.slots()).any(|(first, last)| (first - last).abs() > 0.02) {
+            pose.weights.fade_to(first, fade)?;
+        }
+        Ok(())
+    }
+
+    /// How long one loop takes by nature, or `None` if nothing moves.
+    pub(super) fn duration(&self) -> Option<Duration> {
+        let clip =
+            self.playing().and_then(|clip| Duration::try_from_secs_f32(clip.duration()).ok());
+        clip.filter(|clip| !clip.is_zero())
+            .or((!self.stack.is_empty()).then_some(Duration::from_secs(3)))
+    }
+
+    fn playing(&self) -> Option<&Clip> {
+        self.blend.clips().get(self.clip?)
+    }
+}
+
+/// Moves a wave on. Other steps have no phase.
+fn travel(step: &mut Deformer, angle: f32) -> Result<()> {
+    step.parameter("phase").map_or(Ok(()), |start| step.set_parameter("phase", start + angle))
+}
+
+/// A picture is better coarse than refused. Also says whether the finest tolerance was met.
+fn subdivide(stack: &[Deformer], model: &mut Model) -> Result<(Option<Report>, bool)> {
+    let fitted = Refiner::fit(model).with_budget(BUDGET);
+    for coarser in [1.0, 4.0, 16.0, 64.0] {
+        match fitted.coarser(coarser).subdivide(stack, model) {
+            Err(Error::Limit { .. }) => {}
+            result => return Ok((Some(result?), coarser == 1.0)),
+        }
+    }
+    Ok((None, false))
+}

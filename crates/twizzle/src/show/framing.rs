@@ -1,0 +1,80 @@
+use nalgebra::Point3;
+
+use super::{Pose, Show};
+use crate::error::Result;
+use crate::view::Orbit;
+use crate::{Bounds, Deform, Up};
+
+/// Moments of a loop that framing looks at.
+const MOMENTS: u32 = 24;
+
+impl Show {
+    /// A camera from which the whole loop stays in the picture, however it circles.
+    pub fn framing(&self) -> Result<Orbit> {
+        let moments = match self {
+            Self::Morph(sequence) => MOMENTS / 3 * sequence.shapes().count() as u32,
+            Self::Model(_) => self.duration().map_or(1, |_| MOMENTS),
+        };
+        let (mut points, mut spare, mut pose) = (Vec::new(), Vec::new(), Pose::default());
+        let mut each_moment = |visit: &mut dyn FnMut(&[[f32; 3]])| {
+            (0..moments).try_for_each(|moment| {
+                self.positions_at(
+                    f64::from(moment) / f64::from(moments),
+                    &mut points,
+                    &mut spare,
+                    &mut pose,
+                )
+                .map(|()| visit(&points))
+            })
+        };
+        let mut bounds = None;
+        each_moment(&mut |points| {
+            bounds = bounds.into_iter().chain(Bounds::of(points)).reduce(Bounds::union)
+        })?;
+        let bounds = bounds.unwrap_or(Bounds { min: Point3::origin(), max: Point3::origin() });
+        let up = match self {
+            Self::Morph(sequence) => sequence.up(),
+            Self::Model(act) => act.model().up,
+        };
+        let (mut orbit, mut reach) = (Orbit::framing(bounds, up), 0_f32);
+        let scale = orbit.radius.recip();
+        each_moment(&mut |points| {
+            reach = points.iter().fold(reach, |most, &point| {
+                ((Point3::from(point) - bounds.center()) * scale).norm_squared().max(most)
+            })
+        })?;
+        // The margin covers what happens between those moments.
+        orbit.radius *= if reach > 0.0 { 1.06 * reach.sqrt() } else { 1.0 };
+        let (size, depth) = (bounds.size(), if up == Up::Y { 2 } else { 1 });
+        if size[up.axis()] < 0.1 * size[0].min(size[depth]) {
+            orbit.pitch = 0.75;
+        } else if size[0] < 0.1 * size[depth].min(size[up.axis()]) {
+            orbit.yaw = 1.1;
+        }
+        Ok(orbit)
+    }
+
+    fn positions_at(
+        &self,
+        phase: f64,
+        out: &mut Vec<[f32; 3]>,
+        spare: &mut Vec<[f32; 3]>,
+        pose: &mut Pose,
+    ) -> Result<()> {
+        match self {
+            Self::Morph(sequence) => {
+                let (morph, t) = sequence.at_phase(phase);
+                out.resize(morph.point_count(), [0.0; 3]);
+                morph.positions_at(t, out)
+            }
+            Self::Model(act) => {
+                [&mut *out, &mut *spare]
+                    .into_iter()
+                    .for_each(|list| list.resize(act.blend().vertex_count(), [0.0; 3]));
+                act.pose_at(phase, pose)?;
+                act.blend().apply(&pose.weights, spare)?;
+                pose.stack.apply(spare, out)
+            }
+        }
+    }
+}

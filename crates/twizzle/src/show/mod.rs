@@ -1,0 +1,43 @@
+//! Looping animations, framed so that nothing leaves the picture: what frontends play.
+
+mod act;
+mod framing;
+
+use std::time::Duration;
+
+pub use act::{Act, Pose};
+
+use crate::morph::Sequence;
+
+/// Something to watch. Its time is a phase that runs from 0 to 1 and then repeats.
+#[derive(Clone, Debug)]
+pub enum Show {
+    /// One model, deforming or playing a weight clip.
+    Model(Box<Act>),
+    /// Shapes that morph into each other.
+    Morph(Sequence),
+}
+
+impl From<Act> for Show {
+    fn from(act: Act) -> Self {
+        Self::Model(Box::new(act))
+    }
+}
+
+impl Show {
+    /// Enough points for a morph to look solid in a window.
+    pub const POINTS: usize = 150_000;
+
+    /// How long one loop takes by nature, or `None` if nothing moves.
+    pub fn duration(&self) -> Option<Duration> {
+        match self {
+            Self::Morph(sequence) => Some(sequence.duration()),
+            Self::Model(act) => act.duration(),
+        }
+    }
+
+    /// How long an animation of it takes. What stands still gets time for a turntable.
+    pub fn loop_length(&self) -> Duration {
+        self.duration().unwrap_or(Duration::from_secs(4))
+    }
+}
