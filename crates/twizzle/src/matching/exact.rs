@@ -4,6 +4,7 @@ use fearless_simd::{dispatch, i64x8, prelude::*};
 use nalgebra::Vector3;
 
 use super::assignment::{Workspace, solve};
+use crate::model::position_key;
 use crate::real::simd_level;
 
 /// Moving or scaling a cloud never changes the best pairing, so each is centred and given a
@@ -56,13 +57,13 @@ fn solve_padded<S: Simd>(simd: S, a: &[Vector3<f64>], b: &[Vector3<f64>]) -> Vec
 
 /// The pairing of cost zero, if `b` is `a` in another order.
 pub(super) fn of_a_shuffle(a: &[[f32; 3]], b: &[[f32; 3]]) -> Option<Vec<u32>> {
-    let bits = |point: &[f32; 3]| point.map(|value| (value + 0.0).to_bits());
-    let checksum = |points: &[[f32; 3]]| points.iter().flat_map(bits).map(u64::from).sum::<u64>();
+    let checksum =
+        |points: &[[f32; 3]]| points.iter().flat_map(position_key).map(u64::from).sum::<u64>();
     if checksum(a) != checksum(b) {
         return None;
     }
     let sorted = |points: &[[f32; 3]]| {
-        let mut numbered: Vec<_> = points.iter().map(bits).zip(0_u32..).collect();
+        let mut numbered: Vec<_> = points.iter().map(position_key).zip(0_u32..).collect();
         numbered.sort_unstable();
         numbered
     };

@@ -12,6 +12,7 @@ mod seams;
 mod shading;
 mod target;
 mod track;
+mod weld;
 mod whole;
 
 pub use attribute::Attribute;
@@ -23,12 +24,13 @@ pub(crate) use merge::tinted;
 pub use mesh::Mesh;
 pub(crate) use remap::gather;
 pub(crate) use seams::Seams;
-pub(crate) use shading::{Reshading, position_key, weld};
+pub(crate) use shading::Reshading;
 pub use target::Target;
 pub(crate) use target::differences;
 #[cfg(feature = "gltf")]
 pub(crate) use track::Interpolation;
 pub(crate) use track::Track;
+pub(crate) use weld::{position_key, weld};
 #[cfg(feature = "gltf")]
 pub(crate) use whole::Link;
 pub(crate) use whole::shortest_sum;

@@ -1,60 +1,16 @@
 //! Normals from faces, with no seam where vertices are split and no blur where they are creased.
 
-use std::hash::Hash;
-
 use nalgebra::{UnitQuaternion, Vector3};
 use rustc_hash::FxHashMap;
 
+use super::weld::{Members, position_key, weld};
 use super::{Mesh, Seams};
+use crate::parallel::{made, pipeline};
 
-/// Numbers the distinct keys from 0, and returns each item's number and how many there are.
-pub(crate) fn weld<K: Hash + Eq>(keys: impl Iterator<Item = K>) -> (Vec<u32>, usize) {
-    let mut known = FxHashMap::with_capacity_and_hasher(keys.size_hint().0 / 2, Default::default());
-    let numbers = keys.map(|key| {
-        let next = known.len() as u32;
-        *known.entry(key).or_insert(next)
-    });
-    (numbers.collect(), known.len())
-}
-
-/// The same for zero and minus zero.
-pub(crate) fn position_key(position: &[f32; 3]) -> [u32; 3] {
-    position.map(|value| (value + 0.0).to_bits())
-}
-
-/// The items in each of several groups.
-struct Members {
-    starts: Vec<u32>,
-    items: Vec<u32>,
-}
-
-impl Members {
-    fn new(groups: usize, memberships: impl Iterator<Item = (u32, u32)> + Clone) -> Self {
-        let mut starts = vec![0; groups + 2];
-        memberships.clone().for_each(|(group, _)| starts[group as usize + 2] += 1);
-        (2..starts.len()).for_each(|group| starts[group] += starts[group - 1]);
-        let mut items = vec![0; starts[groups + 1] as usize];
-        for (group, item) in memberships {
-            items[starts[group as usize + 1] as usize] = item;
-            starts[group as usize + 1] += 1;
-        }
-        Self { starts, items }
-    }
-
-    fn triangles_of(mesh: &Mesh, group_of: &[u32], groups: usize) -> Self {
-        Self::new(
-            groups,
-            mesh.triangles
-                .as_flattened()
-                .iter()
-                .enumerate()
-                .map(|(corner, &vertex)| (group_of[vertex as usize], (corner / 3) as u32)),
-        )
-    }
-
-    fn of(&self, group: u32) -> &[u32] {
-        &self.items[self.starts[group as usize] as usize..self.starts[group as usize + 1] as usize]
-    }
+/// The corners, counted through all the triangles, at each group of vertices.
+fn corners_at(mesh: &Mesh, group_of: &[u32], groups: usize) -> Members {
+    let corners = mesh.triangles.as_flattened().iter().zip(0..);
+    Members::new(groups, corners.map(|(&vertex, corner)| (group_of[vertex as usize], corner)))
 }
 
 /// Turns a mesh's own normals as far as the faces round them turn when its vertices move.
@@ -63,17 +19,18 @@ pub(crate) struct Reshading<'a> {
     /// Vertices in one place with one normal make a group.
     group_of: Vec<u32>,
     vertices: Members,
-    triangles: Members,
+    corners: Members,
 }
 
 impl<'a> Reshading<'a> {
     /// `mesh` must have normals.
     pub fn new(mesh: &'a Mesh) -> Self {
         let coarse = |normal: &[f32; 3]| normal.map(|value| (value * 50.0 + 0.25).round() as i16);
-        let (group_of, groups) =
-            weld(mesh.positions.iter().map(position_key).zip(mesh.normals.iter().map(coarse)));
+        let (group_of, groups) = weld(mesh.positions.len(), |vertex| {
+            (position_key(&mesh.positions[vertex]), coarse(&mesh.normals[vertex]))
+        });
         let vertices = Members::new(groups, group_of.iter().copied().zip(0..));
-        Self { mesh, vertices, triangles: Members::triangles_of(mesh, &group_of, groups), group_of }
+        Self { mesh, vertices, corners: corners_at(mesh, &group_of, groups), group_of }
     }
 
     /// These vertices and their copies, ascending.
@@ -90,11 +47,12 @@ impl<'a> Reshading<'a> {
 
     /// The corners of every triangle that touches these vertices or their copies.
     pub fn corners_round(&self, vertices: &[u32]) -> impl Iterator<Item = u32> {
-        let triangles = self
-            .groups(vertices.iter().copied())
-            .into_iter()
-            .flat_map(|group| self.triangles.of(group));
-        triangles.flat_map(|&triangle| self.mesh.triangles[triangle as usize])
+        let groups = self.groups(vertices.iter().copied());
+        groups.into_iter().flat_map(|group| self.triangles_at(group)).flatten()
+    }
+
+    fn triangles_at(&self, group: u32) -> impl Iterator<Item = [u32; 3]> + Clone {
+        self.corners.of(group).iter().map(|&corner| self.mesh.triangles[corner as usize / 3])
     }
 
     fn groups(&self, vertices: impl Iterator<Item = u32>) -> Vec<u32> {
@@ -109,11 +67,7 @@ impl<'a> Reshading<'a> {
         let mut turns = FxHashMap::default();
         let mut turn = |group: u32| {
             *turns.entry(group).or_insert_with(|| {
-                let triangles = self
-                    .triangles
-                    .of(group)
-                    .iter()
-                    .map(|&triangle| self.mesh.triangles[triangle as usize]);
+                let triangles = self.triangles_at(group);
                 let before: Vector3<f64> =
                     triangles.clone().map(|triangle| self.mesh.area_vector(triangle)).sum();
                 let after: Vector3<f64> =
@@ -138,44 +92,16 @@ impl Mesh {
     /// radians, and sharp across the rest, where vertices are split.
     #[must_use]
     pub fn with_smooth_normals(mut self, crease: f32) -> Self {
-        /// Past this many faces round a point, comparing each with each would be slow.
-        const MOST_COMPARED: usize = 64;
         if !self.normals.is_empty() || self.triangles.is_empty() {
             return self;
         }
-        let (point_of, points) = weld(self.positions.iter().map(position_key));
-        let around = Members::triangles_of(&self, &point_of, points);
-        let faces: Vec<(Vector3<f32>, f64)> =
-            crate::parallel::made(self.triangles.len(), |triangle| {
-                let area = self.area_vector(self.triangles[triangle as usize]);
-                (area.try_normalize(0.0).unwrap_or_default().cast(), area.norm())
-            });
-        let least_cosine = crease.cos();
-        let normals: Vec<[[f32; 3]; 3]> = crate::parallel::made(self.triangles.len(), |triangle| {
-            let own = faces[triangle as usize].0;
-            self.triangles[triangle as usize].map(|vertex| {
-                let all = around.of(point_of[vertex as usize]);
-                let alike = all
-                    .iter()
-                    .step_by(all.len().div_ceil(MOST_COMPARED))
-                    .map(|&other| faces[other as usize])
-                    .filter(|other| other.0.dot(&own) >= least_cosine);
-                alike
-                    .map(|(normal, area)| normal.cast::<f64>() * area)
-                    .sum::<Vector3<f64>>()
-                    .try_normalize(0.0)
-                    .map_or(own, |sum| sum.cast())
-                    .into()
-            })
-        });
-
+        let normals = self.corner_normals(crease.cos());
         let (mut seams, mut triangles, lines) = (
             Seams::default(),
             std::mem::take(&mut self.triangles),
             std::mem::take(&mut self.lines),
         );
-        for (corner, normal) in triangles.as_flattened_mut().iter_mut().zip(normals.as_flattened())
-        {
+        for (corner, normal) in triangles.as_flattened_mut().iter_mut().zip(&normals) {
             *corner = seams.corner(*corner, position_key(normal));
         }
         let keys = seams.finish(&mut self, triangles.as_flattened_mut().iter_mut());
@@ -188,5 +114,42 @@ impl Mesh {
             lines,
             ..self
         }
+    }
+
+    /// For each corner, the mean of the faces at its point that lean less than this from its own.
+    fn corner_normals(&self, least_cosine: f32) -> Vec<[f32; 3]> {
+        /// Past this many faces round a point, comparing each with each would be slow.
+        const MOST_COMPARED: usize = 64;
+        const RUN: u32 = 1024;
+        let (point_of, points) =
+            weld(self.positions.len(), |vertex| position_key(&self.positions[vertex]));
+        let around = corners_at(self, &point_of, points);
+        let faces: Vec<(Vector3<f32>, f64)> = made(self.triangles.len(), |triangle| {
+            let area = self.area_vector(self.triangles[triangle as usize]);
+            (area.try_normalize(0.0).unwrap_or_default().cast(), area.norm())
+        });
+        let at_run = |first: u32| {
+            let run = (first..(first + RUN).min(points as u32)).map(|point| around.of(point));
+            // Gathered in a loop of their own, so that the cache misses overlap.
+            let gathered = Vec::from_iter(run.clone().flatten().map(|&at| faces[at as usize / 3]));
+            let (mut rest, mut normals) = (&gathered[..], Vec::with_capacity(gathered.len()));
+            for corners in run {
+                let all = rest.split_off(..corners.len()).unwrap_or_default();
+                normals.extend(all.iter().zip(corners).map(|(&(own, _), &corner)| {
+                    let compared = all.iter().step_by(all.len().div_ceil(MOST_COMPARED));
+                    let alike = compared.filter(|other| other.0.dot(&own) >= least_cosine);
+                    let sum: Vector3<f64> = alike.map(|(normal, area)| normal.cast() * *area).sum();
+                    (corner, sum.try_normalize(0.0).map_or(own, |sum| sum.cast()).into())
+                }));
+            }
+            normals
+        };
+        let mut normals = vec![[0.0; 3]; 3 * self.triangles.len()];
+        let runs = (0..points as u32).step_by(RUN as usize);
+        let Ok(()) = pipeline(runs, at_run, |found: Vec<(u32, [f32; 3])>| {
+            found.into_iter().for_each(|(corner, normal)| normals[corner as usize] = normal);
+            Ok::<_, std::convert::Infallible>(())
+        });
+        normals
     }
 }

@@ -22,15 +22,12 @@ impl<'a> Points<'a> {
     pub fn new(steps: &'a [Deformer], model: &Model) -> (Self, Vec<u32>) {
         let positions: Vec<[f32; 3]> =
             model.meshes().flat_map(|mesh| &mesh.positions).copied().collect();
-        let (mut point_of, mut count) = weld(positions.iter().map(position_key));
+        let (mut point_of, mut count) =
+            weld(positions.len(), |vertex| position_key(&positions[vertex]));
         // Copies with different weights part ways.
         for weights in steps.iter().filter_map(Deformer::weights) {
-            (point_of, count) = weld(
-                point_of
-                    .iter()
-                    .zip(weights.iter().map(|weight| weight.to_bits()))
-                    .map(|(&point, weight)| (point, weight)),
-            );
+            (point_of, count) =
+                weld(positions.len(), |vertex| (point_of[vertex], weights[vertex].to_bits()));
         }
         let mut firsts = vec![0; count];
         (0..).zip(&point_of).for_each(|(vertex, &point)| firsts[point as usize] = vertex);

@@ -4,8 +4,9 @@ use nalgebra::{Matrix3, Vector3};
 
 use super::neighbors::{NEIGHBORS, Tree};
 use super::sampler::{EMPTY, Job};
+use super::shares::Shares;
 use super::surface::{Between, cloud_of, unit};
-use super::thin::{Dice, Shares, candidates_for, central, choose};
+use super::thin::{Dice, candidates_for, central, choose};
 use crate::error::Result;
 use crate::median::Tagged;
 use crate::parallel::made;

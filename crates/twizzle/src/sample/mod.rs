@@ -16,6 +16,7 @@ mod cloud;
 mod neighbors;
 mod picture;
 mod sampler;
+mod shares;
 mod surface;
 mod thin;
 

@@ -1,8 +1,9 @@
 //! Points on the figure in a picture.
 
 use super::sampler::{EMPTY, Job};
+use super::shares::Shares;
 use super::surface::cloud_of;
-use super::thin::{Dice, Shares, candidates_for, choose};
+use super::thin::{Dice, candidates_for, choose};
 use crate::error::Result;
 use crate::parallel::made;
 use crate::{Image, Mesh};

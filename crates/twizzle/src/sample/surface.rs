@@ -3,7 +3,8 @@
 use nalgebra::Vector3;
 
 use super::sampler::Job;
-use super::thin::{Dice, Shares, candidates_for, choose};
+use super::shares::Shares;
+use super::thin::{Dice, candidates_for, choose};
 use crate::error::Result;
 use crate::model::tinted;
 use crate::parallel::made;

@@ -43,30 +43,6 @@ impl Dice {
     }
 }
 
-/// Deals candidates out to items in proportion to their weights, with no luck in how many each gets.
-pub(super) struct Shares {
-    running_totals: Vec<f64>,
-}
-
-impl Shares {
-    /// `None` if nothing has any weight.
-    pub fn new(weights: impl Iterator<Item = f64>) -> Option<Self> {
-        let running_totals: Vec<f64> = weights
-            .scan(0.0, |sum, weight| {
-                *sum += weight;
-                Some(*sum)
-            })
-            .collect();
-        (*running_totals.last()? > 0.0).then_some(Self { running_totals })
-    }
-
-    pub fn item(&self, candidate: u32, candidates: usize, dice: &mut Dice) -> usize {
-        let total = self.running_totals[self.running_totals.len() - 1];
-        let place = (f64::from(candidate) + f64::from(dice.roll())) / candidates as f64 * total;
-        self.running_totals.partition_point(|&sum| sum <= place && sum < total)
-    }
-}
-
 /// How many candidates to offer for `count` points. Huge clouds show less of their unevenness.
 pub(super) fn candidates_for(count: usize) -> usize {
     count * (2_000_000 / count.max(1)).clamp(3, 8)
