@@ -7,6 +7,14 @@ mod morph;
 mod refine;
 
 fn main() {
+    if std::env::var_os("TWIZZLE_BENCH_IN_POOL").is_some() {
+        rayon::scope(|_| run());
+    } else {
+        run();
+    }
+}
+
+fn run() {
     let mut criterion = twizzle_benches::criterion();
     morph::run(&mut criterion);
     deform::run(&mut criterion);

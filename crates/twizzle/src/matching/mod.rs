@@ -12,6 +12,7 @@
 //! ```
 
 mod assignment;
+mod auction;
 mod clusters;
 mod exact;
 mod matcher;

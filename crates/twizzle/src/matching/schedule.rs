@@ -4,14 +4,14 @@ use nalgebra::{Matrix3, Vector3};
 
 use super::clusters::Clusters;
 use super::sweep::{BLOCK, Pair, sweep};
-use super::{Quality, exact};
+use super::{Quality, auction, exact};
 use crate::error::Result;
 
 /// Whether two clouds are alike is judged once there are this many clusters.
 const JUDGED_AT: usize = 64;
 
-/// Clouds that are alike have short augmenting paths, so this many can be solved exactly.
-const EXACT_IF_ALIKE: usize = 4096;
+/// Sweeps serve clouds that are alike worst, and up to this many an auction takes about as long.
+const AUCTION_LIMIT: usize = 4096;
 
 /// A guide steers the cuts down to clusters of this size.
 const GUIDED_SIZE: usize = 32;
@@ -69,8 +69,12 @@ impl Schedule {
             if !judged && clusters.pairs.len() >= JUDGED_AT {
                 judged = true;
                 match clusters.separation() {
-                    ..2.0 if self.points <= EXACT_IF_ALIKE => return Ok(exact::optimum(a, b)),
-                    ..4.0 if self.points > EXACT_IF_ALIKE => {
+                    ..2.0 if self.points <= AUCTION_LIMIT => {
+                        if let Some(order) = auction::pairing(a, b) {
+                            return Ok(order);
+                        }
+                    }
+                    ..4.0 if self.points > AUCTION_LIMIT => {
                         if let Some(stretch) = stretch_if_alike(a, b) {
                             drop(clusters);
                             clusters = self.guided(a, b, stretch, &mut || report(done / total))?;

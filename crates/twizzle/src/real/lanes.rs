@@ -1,6 +1,8 @@
 //! As many `f32` as fit a SIMD register.
 
-use fearless_simd::{Level, prelude::*};
+use std::sync::LazyLock;
+
+use fearless_simd::{Level, dispatch, prelude::*};
 
 use super::{Real, operators};
 
@@ -15,10 +17,11 @@ pub(crate) fn padded<T: Copy + Default>(items: &[T]) -> [T; BLOCK] {
     })
 }
 
-/// The best instruction set that this processor has.
+/// The best instruction set that this processor has, short of any that the build has turned off.
 #[inline]
 pub(crate) fn simd_level() -> Level {
-    Level::new()
+    static LEVEL: LazyLock<Level> = LazyLock::new(|| dispatch!(Level::new(), simd => simd.level()));
+    *LEVEL
 }
 
 /// The best one for a loop that only waits for memory. Every unaligned AVX-512 load crosses a

@@ -55,6 +55,15 @@ fn large_clouds_come_within_a_percent_of_a_known_optimum() {
 }
 
 #[test]
+fn a_few_thousand_alike_points_come_near_the_exact_pairing() {
+    for (a, b) in [(points(1301, 1), points(1301, 2)), (points(1301, 3), directions(1301, 4))] {
+        let exact = cost(Matcher::new().with_quality(Quality::Best), &a, &b);
+        let excess = cost(Matcher::new(), &a, &b) / exact - 1.0;
+        assert!((-1e-9..0.002).contains(&excess), "{excess}");
+    }
+}
+
+#[test]
 fn more_effort_gives_a_shorter_pairing() {
     let (a, b) = (directions(9001, 1), directions(9001, 2));
     let [fast, balanced, best] = [Quality::Fast, Quality::Balanced, Quality::Best]
@@ -74,7 +83,7 @@ fn awkward_clouds_work_and_a_shuffled_copy_costs_nothing() {
         |p| p.map(|value| value * 1e-38),
     ];
     for (kind, count) in
-        kinds.into_iter().flat_map(|kind| [0, 1, 2, 97, 5003].map(|count| (kind, count)))
+        kinds.into_iter().flat_map(|kind| [0, 1, 2, 97, 1201, 5003].map(|count| (kind, count)))
     {
         let [a, b] =
             [1, 2].map(|seed| points(count, seed).into_iter().map(kind).collect::<Cloud>());
