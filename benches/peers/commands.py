@@ -8,6 +8,8 @@ from pathlib import Path
 import numpy as np
 import trimesh
 
+from race import markdown, readable
+
 TRIANGLES = (2_000, 200_000, 2_000_000)
 # Each makes what the later ones read. Clouds have half as many points as the mesh has triangles.
 COMMANDS = (
@@ -57,7 +59,6 @@ def table(program: Path) -> str:
             for command in COMMANDS:
                 words = command.replace("POINTS", str(triangles // 2)).split()
                 seconds, megabytes = measure([str(program), *words], folder)
-                cells[command].append(f"{seconds * 1000:,.0f} ms, {megabytes:.0f} MB")
-    rows = [["`twizzle …`", *(f"{count:,} triangles" for count in TRIANGLES)], ["---"] * 4]
-    rows += [[f"`{command}`", *row] for command, row in cells.items()]
-    return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+                cells[command].append(f"{readable(seconds)}, {megabytes:.0f} MB")
+    headings = ["`twizzle …`", *(f"{count:,} triangles" for count in TRIANGLES)]
+    return markdown(headings, ([f"`{command}`", *row] for command, row in cells.items()))

@@ -2,6 +2,21 @@
 //!
 //! Geometry is uploaded once and moved in the shader, so a frame uploads only uniforms.
 //!
+//! ```
+//! use twizzle::{Axis, Deformer, Model, shapes::Bar, view::Orbit};
+//! use twizzle_gl::{MeshRenderer, View};
+//!
+//! # let context = twizzle_gl::Headless::new()?;
+//! # let gl = context.gl();
+//! # let _target = twizzle_gl::Offscreen::new(gl, [640, 480], 1)?;
+//! let model = Model::from(Bar::new([1.0, 4.0, 1.0]).with_layers(64).mesh()?);
+//! let mut renderer = MeshRenderer::new(gl, &model)?;
+//! let camera = Orbit::framing(model.bounds().unwrap(), model.up).camera();
+//! let twist = Deformer::twist(3.0, Axis::fit(&model)?)?;
+//! renderer.draw(&View::new(camera, [640, 480]), &twist)?; // every frame
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
 //! # Your context
 //!
 //! Everything here shares your [`glow::Context`], which must be current whenever you call or drop

@@ -11,6 +11,32 @@
 //! # Ok::<(), twizzle::Error>(())
 //! ```
 //!
+//! Morph any shape into any other:
+//!
+//! ```
+//! use twizzle::{Choreography, Sequence, shapes};
+//!
+//! let shapes = [shapes::sphere(1.0, 32, 16)?.into(), shapes::torus(9.0, 2.0, 32, 16)?.into()];
+//! let sequence = Sequence::new(&shapes, &Choreography::default().with_points(5000))?;
+//! let mut positions = vec![[0.0; 3]; 5000];
+//! let (morph, t) = sequence.at(std::time::Duration::from_secs(2)); // every frame
+//! morph.positions_at(t, &mut positions)?;
+//! # Ok::<(), twizzle::Error>(())
+//! ```
+//!
+//! Drive a face by its morph targets:
+//!
+//! ```
+//! # let mut face = twizzle::Model::from(twizzle::shapes::sphere(1.0, 32, 16)?);
+//! # face.bake_target("smile", &twizzle::Deformer::bend_rate(0.5, twizzle::Axis::X)?)?;
+//! let blend = twizzle::Blend::new(&face);
+//! let (smile, mut weights) = (blend.target("smile")?, blend.weights());
+//! let mut positions = vec![[0.0; 3]; blend.vertex_count()];
+//! weights.set(smile, 0.8)?; // every frame
+//! blend.apply(&weights, &mut positions)?;
+//! # Ok::<(), twizzle::Error>(())
+//! ```
+//!
 //! Bulk data is `&[[f32; 3]]` in and your buffer out, so it can come from any maths library.
 //! Checks run at construction, and per-frame calls allocate nothing. Coordinates are
 //! right-handed and angles are radians.

@@ -42,3 +42,23 @@ fn with_no_display_an_example_draws_to_a_new_file() {
     let yellow = picture.pixels().iter().filter(|pixel| pixel[0] > 150 && pixel[2] < 110).count();
     assert!(yellow > picture.pixels().len() / 10);
 }
+
+#[test]
+fn the_embedded_renderer_shares_a_frame_with_its_host() {
+    let screen = Screen::open(&example("embedded"), &[]);
+    let is_floor = |[red, green, _]: [u8; 3]| red < 60 && green > 130;
+    wait_for("both", || {
+        screen.count(SIZE, is_sweet_red) > 1000 && screen.count(SIZE, is_floor) > 5000
+    });
+}
+
+#[test]
+fn the_examples_without_a_window_run() {
+    for (name, expected) in
+        [("with_glam", "[1, 4, 0] goes to [-1.000"), ("custom_deformer", "fn twizzle_deform")]
+    {
+        let output = std::process::Command::new(example(name)).output().unwrap();
+        let printed = String::from_utf8_lossy(&output.stdout);
+        assert!(output.status.success() && printed.contains(expected), "{printed}");
+    }
+}

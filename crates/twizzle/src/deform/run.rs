@@ -139,8 +139,6 @@ fn run_steps(level: Level, steps: &[Deformer], mut channels: [Channel<'_>; 3], f
 
 #[cfg(test)]
 mod tests {
-    use fearless_simd::Simd;
-
     use super::*;
     use crate::{Axis, Deform, deform::Falloff, shapes};
 
@@ -161,7 +159,7 @@ mod tests {
 
         let mut levels = vec![Level::baseline()];
         #[cfg(target_arch = "x86_64")]
-        levels.extend(simd_level().as_avx2().map(Simd::level));
+        levels.extend(simd_level().as_avx2().map(fearless_simd::Simd::level));
         for level in levels.drain(..) {
             let mut got = [positions.to_vec(), normals.to_vec()];
             let [a, b] = &mut got;

@@ -1,0 +1,72 @@
+"""Runs the Rust benchmarks, by their IDs of the form GROUP/FUNCTION/SIZE."""
+
+import json
+import os
+import subprocess
+from pathlib import Path
+
+from race import Race, markdown, readable
+
+TARGET = Path(os.environ.get("CARGO_TARGET_DIR", "target")).resolve()
+ONE_THREAD = {"RAYON_NUM_THREADS": "1"}
+AVX2 = {"RUSTFLAGS": "--cfg disable_dispatch_avx512", "CARGO_TARGET_DIR": str(TARGET / "avx2")}
+SETTINGS = {
+    "All threads": {},
+    "Inside a rayon pool": {"TWIZZLE_BENCH_IN_POOL": "1"},
+    "One thread": ONE_THREAD,
+    "AVX2": AVX2,
+    "AVX2, one thread": AVX2 | ONE_THREAD,
+}
+
+
+def seconds(name: str, setting: dict[str, str] | None = None) -> float:
+    bench = {"read": "formats", "draw": "render"}.get(name.split("_")[0], "geometry")
+    environment = os.environ | {"CRITERION_HOME": str(TARGET / "criterion")} | (setting or {})
+    estimates = TARGET / "criterion" / name / "new/estimates.json"
+    estimates.unlink(missing_ok=True)
+    command = ["cargo", "bench", "-q", "--bench", bench, "--", f"^{name}$"]
+    subprocess.run(command, env=environment, check=True, stdout=subprocess.DEVNULL)
+    return float(json.loads(estimates.read_text())["median"]["point_estimate"]) * 1e-9
+
+
+def races() -> list[Race]:
+    """Against the peers that are Rust."""
+    cases = [
+        ("Morph 486 points", "morph_step/{}/486", "plain", "a plain loop"),
+        ("Morph 10,000 points", "morph_step/{}/10000", "plain", "a plain loop"),
+        ("Morph 1,000,000 points", "morph_step/{}/1000000", "plain", "a plain loop"),
+        ("Morph 1,000,000 points", "morph_step/{}/1000000", "copy", "copying one cloud"),
+        ("Twist 100 vertices", "twist/{}/100", "plain", "a plain loop"),
+        ("Twist 100,000 with normals", "twist_normals/{}/100000", "plain", "a plain loop"),
+        ("Blend 52 targets on 10,000", "blend52/{}/10000", "plain", "a plain loop"),
+        ("Blend 52 dense targets on 100,000", "blend52_dense/{}/100000", "plain", "a plain loop"),
+        ("Read OBJ", "read_obj/{}/1310720", "mesh_loader", "mesh-loader"),
+        ("Read OBJ with UVs and normals", "read_obj_textured/{}/1310720", "mesh_loader", "mesh-loader"),
+        ("Read binary STL", "read_stl/{}/1310720", "mesh_loader", "mesh-loader"),
+        ("Read text STL", "read_stl_text/{}/1310720", "mesh_loader", "mesh-loader"),
+        ("Read binary PLY", "read_ply/{}/1310720", "ply_rs_bw", "ply-rs-bw"),
+        ("Read text PLY", "read_ply_text/{}/1310720", "ply_rs_bw", "ply-rs-bw"),
+    ]
+    found = [
+        Race(work, seconds(name.format("twizzle")), peer, seconds(name.format(it))) for work, name, it, peer in cases
+    ]
+    drawn = [seconds(f"draw_pixels/{method}/1000000") for method in ("compute", "gl_points")]
+    return [*found, Race("Draw 1,000,000 points", drawn[0], "GL_POINTS", drawn[1])]
+
+
+def settings_table() -> str:
+    names = [
+        "morph_step/twizzle/10000",
+        "morph_step/twizzle/1000000",
+        "morph_fluid/twizzle/100000",
+        "twist/twizzle/100000",
+        "twist_normals/twizzle/100000",
+        "stack3/twizzle/100000",
+        "blend52/twizzle/100000",
+        "match/twizzle/100000",
+    ]
+    rows = (
+        [f"`{name.replace('twizzle/', '')}`", *(readable(seconds(name, setting)) for setting in SETTINGS.values())]
+        for name in names
+    )
+    return markdown(["Benchmark", *SETTINGS], rows)
