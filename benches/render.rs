@@ -4,10 +4,12 @@
 
 use criterion::Criterion;
 use twizzle::view::Orbit;
-use twizzle::{Mesh, Morph, Up};
-use twizzle_benches::{normals, points, time};
+use twizzle::{Axis, Blend, Deformer, Mesh, Morph, Up};
+use twizzle_benches::{normals, points, ring, time, with_targets};
 use twizzle_gl::glow::HasContext;
-use twizzle_gl::{Backdrop, Headless, Layer, Look, Method, MorphRenderer, Offscreen, View};
+use twizzle_gl::{
+    Backdrop, Headless, Layer, Look, MeshRenderer, Method, MorphRenderer, Offscreen, View,
+};
 
 const SIZE: [u32; 2] = [1920, 1080];
 const BLACK: [f32; 4] = [0.0, 0.0, 0.0, 1.0];
@@ -41,6 +43,39 @@ fn frames<T>(
 
 fn main() {
     let criterion = &mut twizzle_benches::criterion().sample_size(10);
+    meshes(criterion);
+    clouds(criterion);
+    criterion.final_summary();
+}
+
+/// `still` is the same model with nothing to move it.
+fn meshes(criterion: &mut Criterion) {
+    for size in [1_000, 100_000, 1_000_000] {
+        for function in ["still", "twist", "blend52"] {
+            let prepare = |context: &Headless| {
+                let (mut model, mut stack) = (ring(size, 1), Vec::new());
+                match function {
+                    "twist" => stack.push(Deformer::twist_rate(0.3, Axis::Y).unwrap()),
+                    "blend52" => model = with_targets(model),
+                    _ => {}
+                }
+                let mut weights = Blend::new(&model).weights();
+                weights.set_all(&vec![0.5; weights.slots().len()]).unwrap();
+                (MeshRenderer::new(context.gl(), &model).unwrap(), weights, stack)
+            };
+            frames(
+                criterion,
+                ("draw_mesh", function, size),
+                prepare,
+                |(renderer, weights, stack), view| {
+                    renderer.set_weights(weights).and_then(|()| renderer.draw(view, stack)).unwrap()
+                },
+            );
+        }
+    }
+}
+
+fn clouds(criterion: &mut Criterion) {
     let looks = [
         ("draw_pixels", Look::Glow { size: 1.0 }),
         ("draw_glow", Look::Glow { size: 3.0 }),
@@ -71,5 +106,4 @@ fn main() {
             }
         }
     }
-    criterion.final_summary();
 }

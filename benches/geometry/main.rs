@@ -1,8 +1,9 @@
-//! The core's per-frame calls, beside the plain loops that one would write without it.
+//! The core's calls, beside the plain loops that one would write without it.
 
 mod blend;
 mod deform;
 mod matching;
+mod models;
 mod morph;
 mod refine;
 
@@ -22,5 +23,6 @@ fn run() {
     let mut criterion = criterion.sample_size(10);
     refine::run(&mut criterion);
     matching::run(&mut criterion);
+    models::run(&mut criterion);
     criterion.final_summary();
 }

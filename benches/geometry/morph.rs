@@ -3,7 +3,7 @@ use std::hint::black_box;
 use criterion::Criterion;
 use twizzle::morph::Motion;
 use twizzle::{Mesh, Morph, Stepper};
-use twizzle_benches::{points, time};
+use twizzle_benches::{normals, points, time};
 
 pub fn run(criterion: &mut Criterion) {
     for size in [486, 10_000, 100_000, 1_000_000] {
@@ -34,13 +34,24 @@ pub fn run(criterion: &mut Criterion) {
 
 /// Staggered, eased and swirled.
 fn fluid(criterion: &mut Criterion, size: usize) {
+    let morph = || {
+        let [from, to] = [1, 2].map(|seed| {
+            let cloud = Mesh::cloud(points(size, seed)).unwrap().with_normals(normals(size));
+            cloud.unwrap().with_colors(vec![[0.3 * seed as f32; 4]; size]).unwrap()
+        });
+        Morph::new(from, to).unwrap().with_motion(Motion::FLUID).unwrap()
+    };
     time(criterion, ("morph_fluid", "twizzle", size), || {
-        let [from, to] = [1, 2].map(|seed| Mesh::cloud(points(size, seed)).unwrap());
-        let (morph, mut out) = (
-            Morph::new(from, to).unwrap().with_motion(Motion::FLUID).unwrap(),
-            vec![[0.0; 3]; size],
-        );
+        let (morph, mut out) = (morph(), vec![[0.0; 3]; size]);
         move || morph.positions_at(black_box(0.4), black_box(&mut out)).unwrap()
+    });
+    time(criterion, ("morph_colors", "twizzle", size), || {
+        let (morph, mut out) = (morph(), vec![[0.0; 4]; size]);
+        move || morph.colors_at(black_box(0.4), black_box(&mut out)).unwrap()
+    });
+    time(criterion, ("morph_normals", "twizzle", size), || {
+        let (morph, mut out) = (morph(), vec![[0.0; 3]; size]);
+        move || morph.normals_at(black_box(0.4), black_box(&mut out)).unwrap()
     });
 }
 

@@ -3,6 +3,8 @@
 use std::time::Duration;
 
 use criterion::{BenchmarkId, Criterion, Throughput};
+use twizzle::model::Target;
+use twizzle::{Model, shapes};
 
 /// Criterion's settings for every benchmark.
 pub fn criterion() -> Criterion {
@@ -31,11 +33,31 @@ pub fn time<R, W: FnMut() -> R>(
 
 /// Random points in ±1.
 pub fn points(count: usize, seed: u64) -> Vec<[f32; 3]> {
-    twizzle::shapes::random_cloud(count, 1.0, seed).expect("a valid cloud").positions().to_vec()
+    shapes::random_cloud(count, 1.0, seed).expect("a valid cloud").positions().to_vec()
 }
 
 /// Random unit vectors.
 pub fn normals(count: usize) -> Vec<[f32; 3]> {
     let unit = |point| twizzle::nalgebra::Vector3::from(point).normalize().into();
     points(count, 99).into_iter().map(unit).collect()
+}
+
+/// A torus with normals, or one for each part, of about this many vertices in all.
+pub fn ring(vertices: usize, parts: usize) -> Model {
+    let side = (vertices / parts).isqrt() as u32 - 1;
+    let ring = Model::from(shapes::torus(0.9, 0.35, side, side).expect("a valid torus"));
+    Model::new(vec![ring.parts[0].clone(); parts])
+}
+
+/// Gives a model's first part 52 morph targets, each of which moves a twentieth of it.
+pub fn with_targets(mut model: Model) -> Model {
+    let mesh = &mut model.parts[0].mesh;
+    let count = mesh.positions().len();
+    for number in 0..52 {
+        let mut deltas = vec![[0.0; 3]; count];
+        deltas[number * count / 55..][..count / 20].fill([0.01, 0.02, 0.0]);
+        let target = Target::new(number.to_string(), &deltas, &[], &[]).expect("finite deltas");
+        *mesh = std::mem::take(mesh).with_target(target).expect("a delta for each vertex");
+    }
+    model
 }

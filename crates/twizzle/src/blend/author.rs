@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::normals::NormalDeltas;
+use super::normals::with_normal_deltas;
 use crate::error::{Result, require_length};
 use crate::model::{Target, differences};
 use crate::{Deform, Model};
@@ -33,7 +33,7 @@ impl Model {
                 &[],
                 &[],
             )?;
-            Ok(NormalDeltas::new(mesh).complete(&target).into_owned())
+            Ok(with_normal_deltas(mesh, &[target]).remove(0).into_owned())
         });
         let targets = targets.collect::<Result<_>>()?;
         self.attach(targets)

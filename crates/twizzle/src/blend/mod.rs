@@ -6,6 +6,7 @@
 mod author;
 mod clip;
 mod layer;
+mod names;
 mod normals;
 mod set;
 mod weights;

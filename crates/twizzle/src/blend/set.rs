@@ -4,10 +4,11 @@ use std::ops::Range;
 use nalgebra::Vector3;
 
 use super::layer::{Direction, Layer, Position, Source, TILE};
-use super::normals::NormalDeltas;
+use super::names::find;
+use super::normals::with_normal_deltas;
 use super::{Clip, Handle, Weights};
 use crate::deform::VerticesMut;
-use crate::error::{Error, Result, require_all_finite, require_length};
+use crate::error::{Result, require_all_finite, require_length};
 use crate::model::Target;
 use crate::{Bounds, Mesh, Model};
 
@@ -51,15 +52,15 @@ impl Blend {
             (HashMap::new(), vec![Vec::new(); names.len()], Vec::new());
         let (mut targets, mut part_ends, mut first) = (Vec::new(), Vec::new(), 0);
         for part in &model.parts {
-            let mut normal_deltas = NormalDeltas::new(&part.mesh);
-            for target in &part.mesh.targets {
+            let completed = with_normal_deltas(&part.mesh, &part.mesh.targets);
+            for (target, completed) in part.mesh.targets.iter().zip(completed) {
                 let slot =
                     *slots.entry((part.source.node(), target.name.as_str())).or_insert_with(|| {
                         slots_of[handles[target.name.as_str()]].push(defaults.len());
                         defaults.push(target.weight);
                         defaults.len() - 1
                     });
-                targets.push((slot, first, normal_deltas.complete(target)));
+                targets.push((slot, first, completed));
             }
             first += part.mesh.positions.len();
             part_ends.push(first);
@@ -287,26 +288,4 @@ fn joined<const N: usize>(model: &Model, list: fn(&Mesh) -> &Vec<[f32; N]>) -> V
     } else {
         model.meshes().flat_map(padded).collect()
     }
-}
-
-fn find<'a>(
-    what: &'static str,
-    name: &str,
-    names: impl ExactSizeIterator<Item = &'a str> + Clone,
-) -> Result<usize> {
-    let found = names
-        .clone()
-        .position(|known| known == name)
-        .or(name.parse().ok().filter(|&index| index < names.len()));
-    found.ok_or_else(|| {
-        let mut close: Vec<_> = names
-            .map(|known| (strsim::jaro_winkler(&known.to_lowercase(), &name.to_lowercase()), known))
-            .collect();
-        close.sort_by(|a, b| b.0.total_cmp(&a.0));
-        Error::UnknownName {
-            what,
-            name: name.to_owned(),
-            close: close.iter().take(4).map(|close| close.1.to_owned()).collect(),
-        }
-    })
 }

@@ -31,17 +31,8 @@ impl Mesh {
                 Some((new, target.vertices.binary_search(old).ok()? as u32))
             });
             let (vertices, entries): (Vec<u32>, Vec<u32>) = found.unzip();
-            let [positions, normals, tangents] =
-                [&target.positions, &target.normals, &target.tangents]
-                    .map(|list| gather(list, &entries));
-            Target {
-                name: target.name.clone(),
-                weight: target.weight,
-                vertices,
-                positions,
-                normals,
-                tangents,
-            }
+            let lists = [&target.positions, &target.normals, &target.tangents];
+            target.with_lists(vertices, lists.map(|list| gather(list, &entries)))
         };
         Self {
             positions: gather(&self.positions, vertices),

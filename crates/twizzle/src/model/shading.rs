@@ -1,7 +1,7 @@
 //! Normals from faces, with no seam where vertices are split and no blur where they are creased.
 
 use nalgebra::{UnitQuaternion, Vector3};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::weld::{Members, position_key, weld};
 use super::{Mesh, Seams};
@@ -56,15 +56,17 @@ impl<'a> Reshading<'a> {
     }
 
     fn groups(&self, vertices: impl Iterator<Item = u32>) -> Vec<u32> {
-        let mut groups: Vec<u32> = vertices.map(|vertex| self.group_of[vertex as usize]).collect();
+        // Most come many times, so sorting them all would take longer.
+        let mut distinct = FxHashSet::default();
+        vertices.for_each(|vertex| _ = distinct.insert(self.group_of[vertex as usize]));
+        let mut groups = Vec::from_iter(distinct);
         groups.sort_unstable();
-        groups.dedup();
         groups
     }
 
     /// The normals of `vertices` once each vertex is at `moved(vertex)`.
     pub fn normals(&self, vertices: &[u32], moved: impl Fn(u32) -> [f32; 3]) -> Vec<[f32; 3]> {
-        let mut turns = FxHashMap::default();
+        let mut turns = FxHashMap::with_capacity_and_hasher(vertices.len(), Default::default());
         let mut turn = |group: u32| {
             *turns.entry(group).or_insert_with(|| {
                 let triangles = self.triangles_at(group);

@@ -63,6 +63,22 @@ impl Target {
         &self.name
     }
 
+    /// The same name and weight, for other vertices and deltas.
+    pub(crate) fn with_lists(
+        &self,
+        vertices: Vec<u32>,
+        [positions, normals, tangents]: [Vec<[f32; 3]>; 3],
+    ) -> Self {
+        Self {
+            name: self.name.clone(),
+            weight: self.weight,
+            vertices,
+            positions,
+            normals,
+            tangents,
+        }
+    }
+
     /// The weight that it has when nothing animates it.
     pub fn weight(&self) -> f32 {
         self.weight
