@@ -23,6 +23,9 @@ pub struct Files {
     input_up: Option<UpAxis>,
     #[arg(skip)]
     inputs: Vec<PathBuf>,
+    /// The person has said which way is up in the output.
+    #[arg(skip)]
+    pub is_up_chosen: bool,
 }
 
 impl Files {
@@ -69,14 +72,15 @@ impl Files {
             .map(name)
             .collect();
         say(format_args!("wrote {}", files.join(", ")));
-        match (model.up, twizzle_io::format_of(path)?) {
-            (Up::Y, Format::Stl) => say(
-                "note: Y is up, and slicers expect Z; `twizzle convert --up z` stands a model on the bed",
-            ),
-            (Up::Z, Format::Gltf | Format::Glb) => say(
-                "note: Z is up, and glTF viewers expect Y; `twizzle convert --up y` turns a model",
-            ),
-            _ => {}
+        let expected = match (model.up, twizzle_io::format_of(path)?) {
+            (Up::Y, Format::Stl) => Some(("Y", "slicers expect Z", "z")),
+            (Up::Z, Format::Gltf | Format::Glb) => Some(("Z", "glTF viewers expect Y", "y")),
+            _ => None,
+        };
+        if let Some((up, expected, axis)) = expected.filter(|_| !self.is_up_chosen) {
+            say(format_args!(
+                "note: the input is taken as {up}-up, and {expected}; if it lies on its side, use `twizzle convert --up {axis}`"
+            ));
         }
         Ok(())
     }

@@ -37,7 +37,10 @@ struct Cli {
 
 fn main() -> ExitCode {
     let Cli { command, mut files } = Cli::parse();
-    match command.run(&mut files) {
+    // Left to start by themselves, the threads would panic if the system refused them.
+    let threads = rayon::ThreadPoolBuilder::new().build_global();
+    let threads = threads.map_err(|error| format!("cannot start threads: {error}").into());
+    match threads.and_then(|()| command.run(&mut files)) {
         Ok(()) => ExitCode::SUCCESS,
         // Whoever was reading has had enough.
         Err(error)

@@ -19,11 +19,13 @@ A step is KIND:AMOUNT[,KEY=VALUE...]. Steps apply first to last.
 Keys. Their defaults are measured on the input, and are printed.
   axis=, toward=   x, y, z, -x... or X/Y/Z; toward is the side that a bend or wave goes to
   range=LO..HI     the stretch of the axis to deform, in the model's coordinates or as 25%..75%
-  origin=X/Y/Z     a point on the axis, whose cross-section stays put
-  wavelength=, phase=DEGREES            for wave and ripple; lengths may be a % of the model
-  size=X/Y/Z, move=I/J/K/DX/DY/DZ       for lattice; move can be repeated
+  origin=X/Y/Z     a point on the axis, whose cross-section stays put, except under a wave
+  wavelength=, phase=DEGREES            for wave and ripple
+  size=X/Y/Z, move=I/J/K/DX/DY/DZ       for lattice; each move shifts one point, counted from 0
   sphere=X/Y/Z/RADIUS, box=X0/Y0/Z0/X1/Y1/Z1, soft=DISTANCE    limit it to a soft region
-  weights=NAME     limit it by a vertex property with values from 0 to 1";
+  weights=NAME     limit it by a vertex property with values from 0 to 1
+
+A HEIGHT, a wavelength and soft may be a percentage of the model, as in wave:5%.";
 
 /// Places each step on the model, and says what was chosen.
 pub fn place(steps: &[Step], model: &Model) -> Result<Vec<Deformer>> {

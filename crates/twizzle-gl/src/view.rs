@@ -38,13 +38,16 @@ impl View {
 
     /// How much lengths grow on the way to the camera's space, on average.
     pub(crate) fn scale(&self) -> f32 {
-        self.model_view
-            .fixed_view::<3, 3>(0, 0)
-            .into_owned()
-            .cast::<f64>()
-            .determinant()
-            .abs()
-            .cbrt() as f32
+        self.volume().abs().cbrt() as f32
+    }
+
+    /// Whether triangles that face the camera wind clockwise in the picture.
+    pub(crate) fn is_mirrored(&self) -> bool {
+        (self.volume() < 0.0) != (self.projection.fixed_view::<2, 2>(0, 0).determinant() < 0.0)
+    }
+
+    fn volume(&self) -> f64 {
+        self.model_view.fixed_view::<3, 3>(0, 0).into_owned().cast::<f64>().determinant()
     }
 
     /// Turns normals, and leaves them at about length 1.

@@ -2,6 +2,7 @@ use std::path::{Path, PathBuf};
 
 use twizzle::deform::Step;
 use twizzle::formats::Format;
+use twizzle::{Deformer, Model, Refiner};
 
 use crate::files::Files;
 use crate::terminal::{name, say};
@@ -28,6 +29,9 @@ pub struct Bake {
     /// What to add
     #[arg(required = true, value_name = "TARGET")]
     targets: Vec<String>,
+    /// Add the triangles that the steps need. Targets from files then come first
+    #[arg(long)]
+    refine: bool,
 }
 
 enum Source {
@@ -45,7 +49,9 @@ impl Bake {
             )
             .into());
         }
-        let (targets, mut model) = (self.sources()?, files.open(&self.input)?);
+        let (mut targets, mut model) = (self.sources()?, files.open(&self.input)?);
+        // A file must have the vertices as they were.
+        targets.sort_by_key(|(_, source)| self.refine && matches!(source, Source::Steps(_)));
         for (target, source) in targets {
             if model.target_names().contains(&target.as_str()) {
                 say(format_args!("note: replacing the target {target:?}"));
@@ -55,7 +61,15 @@ impl Bake {
                     .add_target(&target, &files.open(&path)?)
                     .map_err(|error| format!("{}: {error}", name(&path)))?,
                 Source::Steps(steps) => {
-                    model.bake_target(&target, &steps::place(&steps, &model)?)?
+                    let mut stack = steps::place(&steps, &model)?;
+                    if self.refine {
+                        stack = Refiner::fit(&model).subdivide(&stack, &mut model)?.stack;
+                    } else if is_too_coarse(&model, &stack) {
+                        say(format_args!(
+                            "warning: the model has too few triangles for {target:?}; --refine adds more"
+                        ));
+                    }
+                    model.bake_target(&target, &stack)?
                 }
             }
         }
@@ -93,4 +107,11 @@ impl Bake {
         }
         Ok(sources)
     }
+}
+
+/// Whether a surface would be off by a hundredth of the model's size. Dense models are not probed.
+fn is_too_coarse(model: &Model, stack: &[Deformer]) -> bool {
+    let refiner = Refiner::new(20.0 * Refiner::fit(model).tolerance());
+    model.triangle_count() < 100_000
+        && refiner.is_ok_and(|it| it.with_budget(0).subdivide(stack, &mut model.clone()).is_err())
 }

@@ -33,6 +33,7 @@ impl Convert {
         twizzle_io::format_of(&self.output)?;
         let mut model = files.open(&self.input)?;
         model.convert(self.up.map_or(model.up, Up::from), self.scale)?;
+        files.is_up_chosen = self.up.is_some();
         files.save(&model, &self.output)
     }
 }

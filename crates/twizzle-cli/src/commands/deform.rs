@@ -1,3 +1,4 @@
+use std::hash::{DefaultHasher, Hasher};
 use std::path::PathBuf;
 
 use twizzle::deform::Step;
@@ -43,6 +44,7 @@ impl Deform {
         let mut model = files.open(&self.input)?;
         files.check_output(&self.output)?;
         let stack = steps::place(&self.steps, &model)?;
+        let before = fingerprint(&model);
         let folds = if self.keep_topology || model.parts.iter().all(|part| part.mesh.is_cloud()) {
             let folds = folds(&stack, &model)?;
             stack.deform(&mut model).map(|()| folds)?
@@ -70,8 +72,19 @@ impl Deform {
             report.folds
         };
         warn_of_folds(&folds, &model);
+        if fingerprint(&model) == before {
+            say("warning: no vertex has moved; check the steps' amounts, ranges and regions");
+        }
         files.save(&model, &self.output)
     }
+}
+
+fn fingerprint(model: &Model) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    for part in &model.parts {
+        hasher.write(bytemuck::cast_slice(part.mesh.positions()));
+    }
+    hasher.finish()
 }
 
 fn warn_of_folds(folds: &[[f32; 3]], model: &Model) {

@@ -10,8 +10,8 @@ use crate::{Result, steps};
 
 /// Print the shader function for some steps, to use in your own renderer
 ///
-/// The code depends only on the kinds of step. Their values go in a parameter block, which is
-/// listed in a closing comment.
+/// The code depends on the kinds of step, on lattices' sizes, and on which steps have a soft region
+/// or weights. Their values go in a parameter block, which is listed in a closing comment.
 #[derive(clap::Args)]
 #[command(after_help = format!("{}
 

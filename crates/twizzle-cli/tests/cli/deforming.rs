@@ -67,3 +67,21 @@ fn baked_targets_blend_back_to_their_shapes() {
     assert!(folder.exits(1, "blend b.glb c.obj wid=1").contains("the closest are \"wide\""));
     assert!(folder.exits(1, "bake box.stl c.obj wide.stl").contains("only .glb"));
 }
+
+#[test]
+fn steps_that_would_disappoint_are_pointed_out() {
+    let folder = folder();
+    assert!(
+        folder.run("deform box.stl a.stl twist:30,range=200..300").contains("no vertex has moved")
+    );
+    assert!(!folder.run("deform box.stl a.stl twist:30").contains("warning"));
+    let twice = "deform box.stl a.stl lattice:1,move=1/1/2/0/0/20,move=1/1/2/5/0/0";
+    assert!(folder.exits(2, twice).contains("1/1/2 is moved twice"));
+
+    assert!(folder.run("bake box.stl b.glb t=twist:180").contains("--refine adds more"));
+    assert!(!folder.run("bake box.stl b.glb t=twist:180 --refine").contains("warning"));
+    folder.run("blend b.glb posed.stl t=1");
+    folder.run("deform box.stl twisted.stl twist:180");
+    let [posed, twisted] = ["posed.stl", "twisted.stl"].map(|name| folder.open(name).area());
+    assert!((posed / twisted - 1.0).abs() < 1e-4, "{posed} {twisted}");
+}

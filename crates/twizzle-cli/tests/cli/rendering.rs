@@ -110,5 +110,7 @@ fn refusals_name_their_cause() {
     assert!(
         folder.exits(1, "render bar.stl twist:x -o a.png").contains("The form is twist:DEGREES")
     );
+    let unseen = "render bar.stl bar.stl --look glow --background white -o a.png";
+    assert!(folder.exits(1, unseen).contains("cannot be seen"));
     assert!(folder.exits(1, "render bar.stl -o a.mp4").contains("must end in one of .png"));
 }

@@ -37,6 +37,8 @@ void main() {
     }
 
     vec3 to_eye = toward_eye(seen_position, projection);
+    // A projection may flip the picture.
+    if (dot(facet, to_eye) < 0.0) facet = -facet;
     vec3 normal = has_normal ? normalize(seen_normal) : surface ? direction(facet) : to_eye;
     // Both sides are lit, whichever way the file wound them.
     if (dot(normal, surface ? facet : to_eye) < 0.0) normal = -normal;

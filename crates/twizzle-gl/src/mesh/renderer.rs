@@ -101,8 +101,10 @@ impl MeshRenderer {
 
         // The far side of a translucent part must be there before its near side covers it.
         let through = |cull| State { depth: true, mix: Mix::Over, cull: Some(cull) };
+        let [near, far] =
+            if view.is_mirrored() { [glow::BACK, glow::FRONT] } else { [glow::FRONT, glow::BACK] };
         for (state, translucent) in
-            [(State::SOLID, false), (through(glow::FRONT), true), (through(glow::BACK), true)]
+            [(State::SOLID, false), (through(near), true), (through(far), true)]
         {
             state.set(gl, view.corner, view.size);
             for part in self.parts.iter().filter(|part| (part.alpha == Alpha::Blend) == translucent)

@@ -23,7 +23,7 @@ Spot place(vec4 point, vec4 start_color, vec4 end_color, vec3 start_normal, vec3
     vec3 to_eye = toward_eye(seen.xyz, projection);
     vec3 a = mat3(normal_view) * start_normal, b = mat3(normal_view) * end_normal;
 #if defined(DISCS)
-    spot.width = clamp(size * projection[1][1] * picture_size.y / clip.w, 1.5, WIDEST);
+    spot.width = clamp(size * abs(projection[1][1]) * picture_size.y / clip.w, 1.5, WIDEST);
     vec4 nearer = projection * (seen + vec4(0.0, 0.0, size, 0.0));
     spot.bulge = nearer.w > 0.0 ? spot.center.z - (nearer.z / nearer.w * 0.5 + 0.5) : 0.0;
     // Both sides are lit, so the two normals are brought to one side before they are mixed.

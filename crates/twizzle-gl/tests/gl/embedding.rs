@@ -126,3 +126,28 @@ fn points_follow_a_viewport_that_is_off_the_corner() {
         }
     });
 }
+
+#[test]
+fn a_flipped_projection_only_flips_the_picture() {
+    let mut glass = Model::from(sphere(0.8, 32, 16).unwrap());
+    glass.parts[0].material.color = [1.0, 0.5, 0.2, 0.5];
+    glass.parts[0].material.alpha = twizzle::model::Alpha::Blend;
+    let sequence = sequence(800);
+    on_both_apis(|gl| {
+        let mut mesh = MeshRenderer::new(gl, &glass).unwrap();
+        let mut points = MorphRenderer::new(gl).unwrap();
+        let draws: [&mut dyn FnMut(&View); 2] =
+            [&mut |view| mesh.draw(view, &[]).unwrap(), &mut |view| {
+                points.draw(view, sequence.at_phase(0.0).0, 0.0, Style::Solid).unwrap()
+            }];
+        for draw in draws {
+            let mut view = front_view();
+            view.projection[(1, 1)] *= -1.0;
+            let flipped = picture(gl, |_| draw(&view));
+            let back = |x, y| flipped.pixels()[((SIDE - 1 - y) * SIDE + x) as usize];
+            assert!(
+                differences(&Image::from_fn(SIDE, SIDE, back).unwrap(), &picture(gl, draw)) < 40
+            );
+        }
+    });
+}

@@ -18,7 +18,7 @@ const LEAST_EPSILON: f32 = 2e-6;
 /// Many equal points outbid each other by ε at a time. Other clouds need about a tenth of this.
 const BIDS_A_POINT: usize = 400;
 
-/// `None` if the bidding drags on.
+/// `None` if the bidding drags on, or the points' ways are too short for 32-bit prices to compare.
 pub(super) fn pairing(a: &[[f32; 3]], b: &[[f32; 3]]) -> Option<Vec<u32>> {
     let [a, b] =
         [a, b].map(|cloud| Vec::from_iter(normalized(cloud).map(|point| point.cast::<f32>())));
@@ -46,11 +46,13 @@ pub(super) fn pairing(a: &[[f32; 3]], b: &[[f32; 3]]) -> Option<Vec<u32>> {
             );
         }
         let squares = a.iter().zip(&partner_of).map(|(a, &i)| (a - b[i as usize]).norm_squared());
-        let enough = LEAST_EPSILON.max(EXCESS * squares.sum::<f32>() / a.len() as f32);
-        if epsilon <= enough {
+        let enough = EXCESS * squares.sum::<f32>() / a.len() as f32;
+        if epsilon <= enough || enough == 0.0 {
             return Some(partner_of);
+        } else if enough < LEAST_EPSILON {
+            return None;
         }
-        epsilon = (epsilon / 5.0).max(enough / 2.0);
+        epsilon = (epsilon / 5.0).max(enough / 2.0).max(LEAST_EPSILON);
     }
 }
 

@@ -70,9 +70,7 @@ impl Schedule {
                 judged = true;
                 match clusters.separation() {
                     ..2.0 if self.points <= AUCTION_LIMIT => {
-                        if let Some(order) = auction::pairing(a, b) {
-                            return Ok(order);
-                        }
+                        return Ok(auction::pairing(a, b).unwrap_or_else(|| exact::optimum(a, b)));
                     }
                     ..4.0 if self.points > AUCTION_LIMIT => {
                         if let Some(stretch) = stretch_if_alike(a, b) {

@@ -56,7 +56,16 @@ fn large_clouds_come_within_a_percent_of_a_known_optimum() {
 
 #[test]
 fn a_few_thousand_alike_points_come_near_the_exact_pairing() {
-    for (a, b) in [(points(1301, 1), points(1301, 2)), (points(1301, 3), directions(1301, 4))] {
+    let far_apart = |seed| {
+        let moved = |([x, y, z], i): ([f32; 3], u16)| [x + 1000.0 * f32::from(i % 2), y, z];
+        points(1301, seed).into_iter().zip(0..).map(moved).collect::<Cloud>()
+    };
+    let pairs = [
+        (points(1301, 1), points(1301, 2)),
+        (points(1301, 3), directions(1301, 4)),
+        (far_apart(5), far_apart(6)),
+    ];
+    for (a, b) in pairs {
         let exact = cost(Matcher::new().with_quality(Quality::Best), &a, &b);
         let excess = cost(Matcher::new(), &a, &b) / exact - 1.0;
         assert!((-1e-9..0.002).contains(&excess), "{excess}");

@@ -24,6 +24,10 @@ impl Render {
             return Err("raw frames are for a pipe, not a terminal".into());
         }
         let format = (!is_raw).then(|| AnimationFormat::of(&self.output)).transpose()?;
+        let is_light = |[red, green, blue, _]: [f32; 4]| red.min(green).min(blue) > 0.7;
+        if self.look == Look::Glow && self.background.is_some_and(is_light) {
+            return Err("a glow adds light, so it cannot be seen on this background".into());
+        }
         let context = Headless::new()?;
         let show = self.show(files)?;
         files.check_output(&self.output)?;

@@ -6,8 +6,8 @@ use crate::Result;
 
 /// Draw a model or a morph to a picture or an animation. It needs no display
 ///
-/// One model takes deformer steps, which swell and fade, or plays a weight clip. Several models
-/// and pictures morph into each other. Every animation loops.
+/// One model takes deformer steps, which swell and fade or, as waves, travel. Or it plays a weight
+/// clip. Several models and pictures morph into each other. Every animation loops.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Outputs:

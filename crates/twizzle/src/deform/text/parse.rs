@@ -61,7 +61,11 @@ fn parse(kind: Kind, text: &str) -> Result<Step, String> {
             "size" => step.size = Some(counts(numbers(value, "X/Y/Z")?)?),
             "move" => {
                 let [i, j, k, offset @ ..] = numbers::<6>(value, "I/J/K/DX/DY/DZ")?;
-                step.moves.push((counts([i, j, k])?, offset));
+                let point = counts([i, j, k])?;
+                if step.moves.iter().any(|(known, _)| *known == point) {
+                    return Err(format!("the point {i}/{j}/{k} is moved twice"));
+                }
+                step.moves.push((point, offset));
             }
             "sphere" => step.sphere = Some(numbers(value, "X/Y/Z/RADIUS")?),
             "box" => step.cuboid = Some(numbers(value, "X0/Y0/Z0/X1/Y1/Z1")?),
