@@ -50,6 +50,7 @@ impl MorphRenderer {
     }
 
     /// Whether the context has the compute shaders that splatting needs.
+    #[doc(hidden)] // for tests
     pub fn can_splat(&self) -> bool {
         self.splatter.is_some()
     }

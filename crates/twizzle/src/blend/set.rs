@@ -270,6 +270,7 @@ impl Blend {
     }
 
     /// The memory that the deltas take, in bytes.
+    #[doc(hidden)] // for tests and benchmarks
     pub fn delta_bytes(&self) -> usize {
         self.layers.iter().map(Layer::bytes).sum()
     }

@@ -84,6 +84,7 @@ pub fn linear_to_srgb(value: f32) -> f32 {
 }
 
 /// A channel from 0 to 1 as the nearest byte.
+#[doc(hidden)] // for the renderer
 pub fn color_byte(channel: f32) -> u8 {
     (channel * 255.0 + 0.5) as u8
 }
