@@ -5,6 +5,7 @@ use std::cell::Cell;
 use fearless_simd::{Simd, dispatch};
 
 use super::formula::{Moment, between};
+use super::stream;
 use crate::parallel::for_pieces;
 use crate::real::{BLOCK, Lanes, Shuffle, Vec3, padded, simd_level, streaming_level};
 
@@ -20,9 +21,10 @@ thread_local! {
 
 /// When all points share one `t`, coordinates needn't be told apart, so nothing is shuffled.
 pub(super) fn blend_floats(from: &[f32], to: &[f32], t: f32, out: &mut [f32]) {
+    let is_huge = out.len() >= stream::WORTH_STREAMING;
     for_pieces(((from, to), out), WORTH_THREADS, |_, ((from, to), out)| {
         if out.len() >= BLOCK {
-            return dispatch!(streaming_level(), simd => blend_run(from, to, Lanes::splat(simd, t), out));
+            return dispatch!(streaming_level(), simd => blend_run(from, to, Lanes::splat(simd, t), out, is_huge));
         }
         let mut block = [0.0; BLOCK];
         blend_floats(&padded(from), &padded(to), t, &mut block);
@@ -31,34 +33,40 @@ pub(super) fn blend_floats(from: &[f32], to: &[f32], t: f32, out: &mut [f32]) {
 }
 
 #[inline(always)]
-fn blend_run<S: Simd>(from: &[f32], to: &[f32], t: Lanes<S>, out: &mut [f32]) {
+fn blend_run<S: Simd>(from: &[f32], to: &[f32], t: Lanes<S>, out: &mut [f32], is_huge: bool) {
     // A store across two cache lines costs double, so the middle is aligned and the ends overlap it.
     for start in [0, out.len() - BLOCK] {
-        blend_block(&from[start..], &to[start..], t, &mut out[start..]);
+        out[start..][..BLOCK].copy_from_slice(&blended(&from[start..], &to[start..], t));
     }
     let skip = out.as_ptr().addr().wrapping_neg() % 64 / size_of::<f32>();
     let (from, to): (&[Block], &[Block]) = (from[skip..].as_chunks().0, to[skip..].as_chunks().0);
-    let blocks = from.iter().zip(to).zip(out[skip..].as_chunks_mut::<BLOCK>().0);
-    if BACKWARDS.replace(!BACKWARDS.get()) {
-        for ((from, to), out) in blocks.rev() {
-            blend_block(from, to, t, out);
+    let out = out[skip..].as_chunks_mut::<BLOCK>().0;
+    if is_huge {
+        stream::fill(
+            out,
+            #[inline(always)]
+            |block| blended(&from[block], &to[block], t),
+        );
+    } else if BACKWARDS.replace(!BACKWARDS.get()) {
+        for ((from, to), out) in from.iter().zip(to).zip(out).rev() {
+            *out = blended(from, to, t);
         }
     } else {
-        for ((from, to), out) in blocks {
-            blend_block(from, to, t, out);
+        for ((from, to), out) in from.iter().zip(to).zip(out) {
+            *out = blended(from, to, t);
         }
     }
 }
 
 #[inline(always)]
-fn blend_block<S: Simd>(from: &[f32], to: &[f32], t: Lanes<S>, out: &mut [f32]) {
+fn blended<S: Simd>(from: &[f32], to: &[f32], t: Lanes<S>) -> Block {
     let mut block = [0.0; BLOCK];
     for register in 0..BLOCK / Lanes::<S>::COUNT {
         let start = register * Lanes::<S>::COUNT;
         between(Lanes::load(t.simd(), from, start), Lanes::load(t.simd(), to, start), t)
             .store(&mut block, start);
     }
-    out[..BLOCK].copy_from_slice(&block);
+    block
 }
 
 /// Points that each have their own timing or path. `delays` and `launches` may be empty.

@@ -14,6 +14,7 @@ mod player;
 mod sequence;
 mod shader;
 mod stepper;
+mod stream;
 
 pub use choreography::Choreography;
 pub use motion::{Easing, Motion};

@@ -69,3 +69,18 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_cloud_too_large_for_the_cache_gets_the_same_bits_as_its_pieces() {
+    let [from, to] = [1, 2].map(|seed| points(700_003, seed));
+    let at = |from: &[[f32; 3]], to: &[[f32; 3]], out: &mut [[f32; 3]]| {
+        let [from, to] = [from, to].map(|points| Mesh::cloud(points.to_vec()).unwrap());
+        Morph::new(from, to).unwrap().positions_at(0.3, out).unwrap()
+    };
+    let (mut whole, mut pieces) = (vec![[0.0; 3]; from.len() + 1], from.clone());
+    at(&from, &to, &mut whole[1..]);
+    for ((from, to), out) in from.chunks(9999).zip(to.chunks(9999)).zip(pieces.chunks_mut(9999)) {
+        at(from, to, out);
+    }
+    assert!(whole[1..] == pieces && whole[0] == [0.0; 3]);
+}
