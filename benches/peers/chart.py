@@ -20,7 +20,7 @@ def draw(races: list[Race], path: Path) -> None:
     axes.bar_label(bars, [race.cells()[4] for race in races], padding=3)
     axes.set_xscale("log")
     axes.set_xticks([0.1, 1, 2, 10, 100], ["0.1", "1", "2", "10", "100"])
-    axes.set_xlim(min(races[0].ratio, 1) / 3, races[-1].ratio * 2.5)
+    axes.set_xlim(min(races[0].ratio / 2, 0.9), races[-1].ratio * 2.5)
     axes.set_xlabel("How many times as fast twizzle is")
     axes.margins(y=0.01)
     axes.tick_params(which="both", length=0)

@@ -21,7 +21,7 @@ class Race:
         return self.theirs / self.ours
 
     def cells(self) -> list[str]:
-        ratio = f"{self.ratio:.0f}" if self.ratio >= 10 else f"{self.ratio:.2g}"
+        ratio = f"{self.ratio:.0f}" if self.ratio >= 10 else f"{self.ratio:.1f}"
         return [self.work, readable(self.ours), self.peer, readable(self.theirs), f"{ratio}×", self.note]
 
 
