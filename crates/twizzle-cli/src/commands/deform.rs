@@ -44,7 +44,7 @@ impl Deform {
         let mut model = files.open(&self.input)?;
         files.check_output(&self.output)?;
         let stack = steps::place(&self.steps, &model)?;
-        let before = fingerprint(&model);
+        let unmoved = fingerprint(&model);
         let folds = if self.keep_topology || model.parts.iter().all(|part| part.mesh.is_cloud()) {
             let folds = folds(&stack, &model)?;
             stack.deform(&mut model).map(|()| folds)?
@@ -72,7 +72,7 @@ impl Deform {
             report.folds
         };
         warn_of_folds(&folds, &model);
-        if fingerprint(&model) == before {
+        if fingerprint(&model) == unmoved {
             say("warning: no vertex has moved; check the steps' amounts, ranges and regions");
         }
         files.save(&model, &self.output)

@@ -80,7 +80,7 @@ impl Deformer {
 
     /// Changes one of the formula's own parameters, such as a wave's `phase`.
     pub fn set_parameter(&mut self, name: &str, value: f32) -> Result<()> {
-        let index = self.formula.parameter_names().iter().position(|known| *known == name);
+        let index = self.parameter_index(name);
         require_finite("a parameter", &[value])?;
         self.parameters[index.ok_or(Error::Parameter {
             name: "a parameter's name",
@@ -91,11 +91,11 @@ impl Deformer {
 
     /// One of the formula's own parameters.
     pub fn parameter(&self, name: &str) -> Option<f32> {
-        self.formula
-            .parameter_names()
-            .iter()
-            .position(|known| *known == name)
-            .map(|index| self.parameters[index])
+        self.parameter_index(name).map(|index| self.parameters[index])
+    }
+
+    fn parameter_index(&self, name: &str) -> Option<usize> {
+        self.formula.parameter_names().iter().position(|known| *known == name)
     }
 
     /// Limits it to a soft region, placed in the space that earlier steps leave.

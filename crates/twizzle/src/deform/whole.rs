@@ -80,12 +80,12 @@ fn deform_target(steps: &[Deformer], mesh: &Mesh, target: &Target, first: usize)
     add(&mut shape.tangents, &target.tangents);
     let shape = deform_vertices(&steps, &shape, 0)?;
     let if_it_had = |old: &[[f32; 3]], new| if old.is_empty() { Vec::new() } else { new };
-    Ok(Target {
-        positions: differences(&shape.positions, &base.positions),
-        normals: if_it_had(&target.normals, differences(&shape.normals, &base.normals)),
-        tangents: if_it_had(&target.tangents, differences(&shape.tangents, &base.tangents)),
-        ..target.clone()
-    })
+    let lists = [
+        differences(&shape.positions, &base.positions),
+        if_it_had(&target.normals, differences(&shape.normals, &base.normals)),
+        if_it_had(&target.tangents, differences(&shape.tangents, &base.tangents)),
+    ];
+    Ok(target.with_lists(vertices.clone(), lists))
 }
 
 fn add<const N: usize>(vectors: &mut [[f32; N]], deltas: &[[f32; 3]]) {
