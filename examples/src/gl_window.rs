@@ -3,8 +3,9 @@
 #![allow(unsafe_code, reason = "making a context is unsafe")]
 
 use std::num::NonZeroU32;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
-use glutin::config::ConfigTemplateBuilder;
+use glutin::config::{Config, ConfigTemplateBuilder};
 use glutin::context::{ContextApi, ContextAttributesBuilder, PossiblyCurrentContext, Version};
 use glutin::display::GetGlDisplay;
 use glutin::prelude::*;
@@ -42,13 +43,15 @@ impl GlWindow {
         let attributes = Window::default_attributes().with_title(&title).with_inner_size(size);
         let wanted_samples = if launch.multisample { 4 } else { 0 };
         let template = ConfigTemplateBuilder::new().with_depth_size(24);
-        let (window, config) = DisplayBuilder::new()
-            .with_window_attributes(Some(attributes))
-            .build(event_loop, template, |configs| {
-                let best =
-                    configs.min_by_key(|config| config.num_samples().abs_diff(wanted_samples));
-                best.expect("glutin fails before it offers no configuration")
-            })?;
+        // glutin-winit's picker has no way to say that it was offered nothing, except to unwind.
+        let pick = |configs: Box<dyn Iterator<Item = Config> + '_>| {
+            let best = configs.min_by_key(|config| config.num_samples().abs_diff(wanted_samples));
+            best.unwrap_or_else(|| resume_unwind(Box::new(())))
+        };
+        let builder = DisplayBuilder::new().with_window_attributes(Some(attributes));
+        let (window, config) =
+            catch_unwind(AssertUnwindSafe(|| builder.build(event_loop, template, pick)))
+                .map_err(|_| "it offers no pixel format with a depth buffer")??;
         let window = window.ok_or("no window")?;
         let (display, handle) = (config.display(), window.window_handle()?.as_raw());
 

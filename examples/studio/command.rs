@@ -54,7 +54,7 @@ pub fn command(session: &Session, product: Product, output: &str) -> Result<Stri
         if let (Some(orbit), Some(shown)) = (session.orbit, &session.shown) {
             let zoom = orbit.zoom * shown.framing.radius / orbit.radius;
             options.extend([
-                format!("--yaw={:.1}", orbit.yaw.to_degrees()),
+                format!("--yaw={:.1}", (orbit.yaw - shown.show.front_yaw()).to_degrees()),
                 format!("--pitch={:.1}", orbit.pitch.to_degrees()),
                 format!("--zoom={zoom:.2}"),
             ]);

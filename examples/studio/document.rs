@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use twizzle::deform::Step;
+use twizzle::deform::{Extent, Step};
 use twizzle::morph::{Choreography, Sequence};
 use twizzle::sample::Shape;
 use twizzle::show::{Act, Show};
@@ -77,11 +77,7 @@ impl Subject {
     /// The steps as they lie on a model.
     pub fn stack_on(&self, model: &Model) -> Result<Vec<Deformer>> {
         let Self::Deform { steps, .. } = self else { return Ok(Vec::new()) };
-        let place = |step: &Step| match step.place(model) {
-            Ok((deformer, _)) => Ok(deformer),
-            Err(error) => Err(format!("{}: {error}", step.kind.name()).into()),
-        };
-        steps.iter().map(place).collect()
+        Ok(Step::place_all(steps, model, Extent::Surface)?.0)
     }
 
     pub fn prepare(&self, progress: Progress<'_>) -> Result<Show> {

@@ -1,6 +1,6 @@
 //! Deformer steps, for every command that takes them.
 
-use twizzle::deform::Step;
+use twizzle::deform::{Extent, Step};
 use twizzle::{Deformer, Model};
 
 use crate::Result;
@@ -16,7 +16,8 @@ A step is KIND:AMOUNT[,KEY=VALUE...]. Steps apply first to last.
   ripple:HEIGHT    a sine in rings round the axis, like a pond
   lattice:AMOUNT   pull space by a grid of control points round the model
 
-Keys. Their defaults are measured on the input, and are printed.
+Keys. Their defaults and percentages mean the model as the steps before have left it, and what
+was chosen is printed. Steps whose percentage ranges lie side by side each act on their own part.
   axis=, toward=   x, y, z, -x... or X/Y/Z; toward is the side that a bend or wave goes to
   range=LO..HI     the stretch of the axis to deform, in the model's coordinates or as 25%..75%
   origin=X/Y/Z     a point on the axis, whose cross-section stays put, except under a wave
@@ -28,11 +29,10 @@ Keys. Their defaults are measured on the input, and are printed.
 A HEIGHT, a wavelength and soft may be a percentage of the model, as in wave:5%.";
 
 /// Places each step on the model, and says what was chosen.
-pub fn place(steps: &[Step], model: &Model) -> Result<Vec<Deformer>> {
-    let place = |step: &Step| {
-        let (deformer, chosen) = step.place(model).map_err(|error| format!("{step}: {error}"))?;
-        say(chosen);
-        Ok(deformer)
-    };
-    steps.iter().map(place).collect()
+pub fn place(steps: &[Step], model: &Model, extent: Extent) -> Result<Vec<Deformer>> {
+    let (stack, chosen) = Step::place_all(steps, model, extent)?;
+    for step in chosen {
+        say(step);
+    }
+    Ok(stack)
 }

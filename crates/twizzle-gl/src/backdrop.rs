@@ -16,6 +16,7 @@ pub struct Backdrop {
 impl Backdrop {
     /// Compiles the shader.
     pub fn new(gl: &Arc<Context>) -> Result<Self> {
+        let gl = &Gl::new(gl)?;
         let program =
             Program::new(gl, &[include_str!("fullscreen.vert")], &[include_str!("backdrop.frag")])?;
         Ok(Self { gl: gl.clone(), program, vertex_array: VertexArray::new(gl)? })

@@ -8,6 +8,14 @@ pub enum Error {
          `apt install libegl1 libgl1-mesa-dri` on Debian and Ubuntu, `dnf install mesa-libEGL mesa-dri-drivers` on Fedora"
     )]
     NoDriver(String),
+    /// The system has no way to make a context without a window.
+    #[error(
+        "this system can only draw in a window: drawing to a file needs EGL devices, which Windows and macOS lack"
+    )]
+    NeedsWindow,
+    /// A headless context cannot be used here. This says why.
+    #[error("the context cannot be used: {0}")]
+    Context(&'static str),
     /// The context is too old.
     #[error("OpenGL 3.3 or OpenGL ES 3.0 is needed, but the context is version {0}.{1}")]
     Version(u32, u32),

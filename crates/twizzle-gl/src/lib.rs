@@ -20,8 +20,8 @@
 //! # Your context
 //!
 //! Everything here shares your [`glow::Context`], which must be current whenever you call or drop
-//! it. Objects are freed on drop. Drawing goes to the bound framebuffer, which should not convert
-//! to sRGB, since the shaders write sRGB with premultiplied alpha.
+//! it. A `Headless` one sees to that itself. Objects are freed on drop. Drawing goes to the bound
+//! framebuffer, which should not convert to sRGB, since the shaders write sRGB with premultiplied alpha.
 //!
 //! Nothing is restored afterwards, so set again whatever of this your own drawing relies on:
 //!
@@ -41,6 +41,7 @@
 )]
 
 mod backdrop;
+mod context;
 mod error;
 mod film;
 #[cfg(feature = "headless")]

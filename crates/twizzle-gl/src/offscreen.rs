@@ -20,6 +20,7 @@ pub struct Offscreen {
 impl Offscreen {
     /// Makes one and binds it. More than one sample a pixel smooths edges, as far as the driver can.
     pub fn new(gl: &Arc<Context>, size: [u32; 2], samples: u32) -> Result<Self> {
+        let gl = &Gl::new(gl)?;
         require_within(
             gl,
             "the picture's longer side",
@@ -52,7 +53,7 @@ impl Offscreen {
     /// One that is drawn at twice the width and height, and read back at `size`.
     pub fn supersampled(gl: &Arc<Context>, size: [u32; 2]) -> Result<Self> {
         let Self { drawn, .. } = Self::new(gl, size.map(|side| side.saturating_mul(2)), 1)?;
-        let resolved = Some(Framebuffer::new(gl, size, 0, &[COLOR])?);
+        let resolved = Some(Framebuffer::new(&drawn.object.gl, size, 0, &[COLOR])?);
         Ok(Self { size, scale: 2, drawn, resolved }).inspect(Self::bind)
     }
 

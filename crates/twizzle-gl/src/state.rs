@@ -36,13 +36,14 @@ pub(crate) enum Mix {
 #[derive(Clone, Copy)]
 pub(crate) struct State {
     pub depth: bool,
+    pub writes_depth: bool,
     pub mix: Mix,
     /// `glow::FRONT` or `glow::BACK`.
     pub cull: Option<u32>,
 }
 
 impl State {
-    pub const SOLID: Self = Self { depth: true, mix: Mix::Replace, cull: None };
+    pub const SOLID: Self = Self { depth: true, writes_depth: true, mix: Mix::Replace, cull: None };
 
     pub fn set(self, gl: &Context, [left, bottom]: [i32; 2], size: [u32; 2]) {
         let switch = |capability, on| unsafe {
@@ -58,7 +59,7 @@ impl State {
         unsafe {
             gl.viewport(left, bottom, width, height);
             gl.depth_func(glow::LESS);
-            gl.depth_mask(true);
+            gl.depth_mask(self.writes_depth);
             gl.front_face(glow::CCW);
             gl.cull_face(self.cull.unwrap_or(glow::BACK));
             gl.blend_equation(glow::FUNC_ADD);

@@ -1,7 +1,7 @@
 //! Files that appear whole or not at all.
 
 use std::io::{self, BufWriter, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use atomic_write_file::AtomicWriteFile;
 
@@ -23,15 +23,39 @@ pub(crate) fn read(path: &Path) -> io::Result<Vec<u8>> {
     std::fs::read(path)
 }
 
+/// The most links in a row, as on Linux.
+const LINK_LIMIT: usize = 40;
+
+/// Where a chain of symbolic links ends, even if nothing is there yet.
+pub(crate) fn follow_links(path: &Path) -> io::Result<PathBuf> {
+    let mut target = path.to_owned();
+    for _ in 0..LINK_LIMIT {
+        if !target.is_symlink() {
+            return Ok(target);
+        }
+        target = target.parent().unwrap_or(Path::new("")).join(target.read_link()?);
+    }
+    Err(io::Error::other("this is a loop of symbolic links"))
+}
+
 /// A file being written. Dropped without a [`commit`](Self::commit), it leaves no trace.
 pub(crate) struct Draft(BufWriter<AtomicWriteFile>);
 
 impl Draft {
     pub fn new(path: &Path) -> io::Result<Self> {
         // Writing through a link keeps the link.
-        let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        if target.exists() && !target.is_file() {
-            return Err(io::Error::other("this exists and is not a regular file"));
+        let target = follow_links(path)?;
+        if let Ok(metadata) = target.metadata() {
+            if !metadata.is_file() {
+                return Err(io::Error::other("this exists and is not a regular file"));
+            } else if metadata.permissions().readonly() {
+                return Err(io::Error::new(
+                    io::ErrorKind::PermissionDenied,
+                    "this file is read-only",
+                ));
+            }
+            // Replacing a file needs only its folder's permission, so ask for its own too.
+            std::fs::OpenOptions::new().write(true).open(&target)?;
         }
         Ok(Self(BufWriter::with_capacity(1 << 16, AtomicWriteFile::open(target)?)))
     }

@@ -17,5 +17,6 @@ mod picture;
 pub use error::{Cause, Error, printable};
 pub use model::{Opened, Saved, format_of, open, open_with_assets, save};
 pub use picture::{
-    AnimationFormat, Timing, frame_path, is_picture, open_image, save_animation, save_image,
+    AnimationFormat, Timing, frame_path, is_picture, leftover_frames, open_image, save_animation,
+    save_image,
 };

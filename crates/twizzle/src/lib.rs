@@ -48,7 +48,6 @@ pub mod deform;
 mod error;
 pub mod formats;
 pub mod matching;
-mod median;
 pub mod model;
 pub mod morph;
 mod parallel;
@@ -57,6 +56,7 @@ pub mod refine;
 pub mod sample;
 pub mod shapes;
 pub mod show;
+mod spatial;
 pub mod view;
 
 pub use blend::Blend;

@@ -113,10 +113,15 @@ fn controls(ui: &mut Ui, step: &mut Step, size: f64) {
             }
         });
     }
-    for (point, offset) in &mut step.moves {
-        ui.horizontal(|ui| {
-            ui.label("point");
-            point.iter_mut().for_each(|index| _ = ui.add(DragValue::new(index).range(0..=2)));
+    let moved: Vec<[usize; 3]> = step.moves.iter().map(|(point, _)| *point).collect();
+    let is_free = |point: &[usize; 3]| !moved.contains(point);
+    let all = || (0..27).map(|number| [number / 9, number / 3 % 3, number % 3]);
+    for (row, (point, offset)) in step.moves.iter_mut().enumerate() {
+        let label = |[i, j, k]: [usize; 3]| format!("point {i}/{j}/{k}");
+        egui::ComboBox::from_id_salt(row).selected_text(label(*point)).show_ui(ui, |ui| {
+            for other in all().filter(|other| *other == moved[row] || is_free(other)) {
+                ui.selectable_value(point, other, label(other));
+            }
         });
         ui.horizontal(|ui| {
             ui.label("moves");
@@ -125,7 +130,10 @@ fn controls(ui: &mut Ui, step: &mut Step, size: f64) {
                 .for_each(|value| _ = ui.add(DragValue::new(value).speed(size / 100.0)));
         });
     }
-    if kind == Kind::Lattice && ui.button("Move another point").clicked() {
-        step.moves.push(([1, 2, 1], [0.0; 3]));
+    if kind == Kind::Lattice
+        && let Some(next) = [[1, 2, 1]].into_iter().chain(all()).find(is_free)
+        && ui.button("Move another point").clicked()
+    {
+        step.moves.push((next, [0.0; 3]));
     }
 }

@@ -1,7 +1,6 @@
 use std::path::{Path, PathBuf};
 
-use twizzle::deform::Step;
-use twizzle::formats::Format;
+use twizzle::deform::{Extent, Step};
 use twizzle::{Deformer, Model, Refiner};
 
 use crate::files::Files;
@@ -29,9 +28,12 @@ pub struct Bake {
     /// What to add
     #[arg(required = true, value_name = "TARGET")]
     targets: Vec<String>,
-    /// Add the triangles that the steps need. Targets from files then come first
+    /// Add all the triangles that `deform` would [default: only if the model is far too coarse]
     #[arg(long)]
     refine: bool,
+    /// Add no triangles, however coarse the model is
+    #[arg(long, conflicts_with = "refine")]
+    keep_topology: bool,
 }
 
 enum Source {
@@ -41,17 +43,26 @@ enum Source {
 
 impl Bake {
     pub fn run(self, files: &mut Files) -> Result {
-        if !matches!(twizzle_io::format_of(&self.output)?, Format::Glb | Format::Gltf | Format::Vrm)
-        {
+        if !twizzle_io::format_of(&self.output)?.holds_targets() {
             return Err(format!(
                 "{}: only .glb, .gltf and .vrm hold morph targets",
                 name(&self.output)
             )
             .into());
         }
-        let (mut targets, mut model) = (self.sources()?, files.open(&self.input)?);
-        // A file must have the vertices as they were.
-        targets.sort_by_key(|(_, source)| self.refine && matches!(source, Source::Steps(_)));
+        let mut targets = self.sources()?;
+        let mut model = files.open(&self.input)?;
+        let extent = if self.keep_topology { Extent::Vertices } else { Extent::Surface };
+        // A file must have the vertices as they were, so files come before any refinement.
+        let mut refines = self.refine;
+        for (_, source) in targets.iter().filter(|_| !self.keep_topology) {
+            if let Source::Steps(steps) = source {
+                refines =
+                    refines || is_too_coarse(&model, &Step::place_all(steps, &model, extent)?.0);
+            }
+        }
+        targets.sort_by_key(|(_, source)| refines && matches!(source, Source::Steps(_)));
+        let triangles = model.triangle_count();
         for (target, source) in targets {
             if model.target_names().contains(&target.as_str()) {
                 say(format_args!("note: replacing the target {target:?}"));
@@ -61,17 +72,19 @@ impl Bake {
                     .add_target(&target, &files.open(&path)?)
                     .map_err(|error| format!("{}: {error}", name(&path)))?,
                 Source::Steps(steps) => {
-                    let mut stack = steps::place(&steps, &model)?;
-                    if self.refine {
+                    let mut stack = steps::place(&steps, &model, extent)?;
+                    if refines {
                         stack = Refiner::fit(&model).subdivide(&stack, &mut model)?.stack;
-                    } else if is_too_coarse(&model, &stack) {
-                        say(format_args!(
-                            "warning: the model has too few triangles for {target:?}; --refine adds more"
-                        ));
                     }
                     model.bake_target(&target, &stack)?
                 }
             }
+        }
+        if model.triangle_count() != triangles {
+            let now = model.triangle_count();
+            say(format_args!(
+                "{triangles} triangles became {now}, to follow the steps; --keep-topology adds none"
+            ));
         }
         files.save(&model, &self.output)
     }

@@ -5,7 +5,8 @@ use crate::files::Files;
 
 /// Save one pose of a model that has morph targets
 ///
-/// Targets that are not named keep the file's own weights. The result has no targets.
+/// Targets that are not named keep the file's own weights. The result has no targets, unless
+/// it is a VRM: its expressions need them, and they then start from the new pose.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

@@ -1,7 +1,8 @@
+use std::borrow::Cow;
 use std::hash::{DefaultHasher, Hasher};
 use std::path::PathBuf;
 
-use twizzle::deform::Step;
+use twizzle::deform::{Extent, Step};
 use twizzle::refine::{Refiner, folds};
 use twizzle::{Bounds, Deform as _, Model};
 
@@ -40,10 +41,17 @@ pub struct Deform {
 
 impl Deform {
     pub fn run(self, files: &mut Files) -> Result {
-        twizzle_io::format_of(&self.output)?;
+        let format = twizzle_io::format_of(&self.output)?;
         let mut model = files.open(&self.input)?;
         files.check_output(&self.output)?;
-        let stack = steps::place(&self.steps, &model)?;
+        if !format.holds_targets()
+            && let Cow::Owned(posed) = model.in_default_pose()
+        {
+            say("note: deforming the pose that the morph targets' own weights give");
+            model = posed;
+        }
+        let extent = if self.keep_topology { Extent::Vertices } else { Extent::Surface };
+        let stack = steps::place(&self.steps, &model, extent)?;
         let unmoved = fingerprint(&model);
         let folds = if self.keep_topology || model.parts.iter().all(|part| part.mesh.is_cloud()) {
             let folds = folds(&stack, &model)?;

@@ -1,7 +1,6 @@
 use std::path::PathBuf;
 
 use twizzle::matching::{Matcher, Quality};
-use twizzle::{Model, Part};
 
 use crate::Result;
 use crate::files::Files;
@@ -54,8 +53,6 @@ impl Match {
         let order = with_progress("matching", |progress| {
             matcher.pair_with_progress(a.positions(), cloud.positions(), progress)
         })?;
-        let mut reordered = Model::new(vec![Part::from(cloud.select(order.indices())?)]);
-        (reordered.origin, reordered.up) = (b.origin, b.up);
-        files.save(&reordered, &self.output)
+        files.save(&b.with_only(cloud.select(order.indices())?), &self.output)
     }
 }

@@ -16,7 +16,7 @@ Examples:
   twizzle sample cow.obj cow.ply --points 50000
   twizzle sample logo.png logo.ply --fit")]
 pub struct Sample {
-    /// A model, or a PNG or JPEG
+    /// A model, or a PNG, JPEG or WebP
     input: PathBuf,
     /// The file to write; its extension picks the format
     output: PathBuf,

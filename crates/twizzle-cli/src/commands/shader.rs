@@ -1,7 +1,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use twizzle::deform::Step;
+use twizzle::deform::{Extent, Step};
 use twizzle::model::Attribute;
 use twizzle::{Deform, Language, Mesh, Model};
 
@@ -46,7 +46,7 @@ impl Shader {
             Some(path) => files.open(path)?,
             None => self.cube()?,
         };
-        let stack = steps::place(&self.steps, &model)?;
+        let stack = steps::place(&self.steps, &model, Extent::Surface)?;
         let language = match self.language {
             Dialect::Glsl => Language::Glsl330,
             Dialect::GlslEs => Language::GlslEs300,

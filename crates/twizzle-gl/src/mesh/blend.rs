@@ -30,17 +30,20 @@ pub(super) struct GpuBlend {
     tables: [Table; 3],
     padded_weights: Vec<f32>,
     slot_count: usize,
+    entry_texels: usize,
 }
 
 impl GpuBlend {
     pub fn new(gl: &Gl, blend: &Blend) -> Result<Self> {
-        let (mut starts, mut entries) = (Vec::<u32>::new(), Vec::<[f32; 4]>::new());
+        let mut starts = Vec::<u32>::new();
+        let mut entries = Vec::<[f32; 4]>::new();
+        let entry_texels = if blend.has_tilts() { 4 } else { 2 };
         for delta in blend.deltas() {
-            starts.resize(delta.vertex as usize + 1, entries.len() as u32 / 2);
-            let ([x, y, z], [nx, ny, nz]) = (delta.position, delta.normal);
-            entries.extend([[x, y, z, delta.slot as f32], [nx, ny, nz, 0.0]]);
+            starts.resize(delta.vertex as usize + 1, (entries.len() / entry_texels) as u32);
+            let vectors = [delta.position, delta.normal, delta.tilt[0], delta.tilt[1]];
+            entries.extend(&vectors.map(|[x, y, z]| [x, y, z, delta.slot as f32])[..entry_texels]);
         }
-        starts.resize(blend.vertex_count() + 1, entries.len() as u32 / 2);
+        starts.resize(blend.vertex_count() + 1, (entries.len() / entry_texels) as u32);
         let mut padded_weights = blend.weights().slots().to_vec();
         let slot_count = padded_weights.len();
         let tables = [
@@ -48,7 +51,7 @@ impl GpuBlend {
             Table::new(gl, (glow::RGBA32F, glow::RGBA, glow::FLOAT), &mut entries)?,
             Table::new(gl, WEIGHTS, &mut padded_weights)?,
         ];
-        Ok(Self { tables, padded_weights, slot_count })
+        Ok(Self { tables, padded_weights, slot_count, entry_texels })
     }
 
     pub fn code(&self) -> String {
@@ -56,7 +59,12 @@ impl GpuBlend {
             .iter()
             .zip(&self.tables)
             .map(|(name, table)| format!("#define {name}_WIDTH {}\n", table.size[0]));
-        widths.collect::<String>() + include_str!("blend.glsl")
+        let widths: String = widths.collect();
+        format!(
+            "{widths}#define ENTRY_TEXELS {}\n{}",
+            self.entry_texels,
+            include_str!("blend.glsl")
+        )
     }
 
     pub fn set_weights(&mut self, weights: &Weights) -> Result<()> {

@@ -3,7 +3,7 @@ uniform sampler2D picture;
 uniform bool textured;
 uniform bool picture_is_linear;
 uniform vec4 tint;
-uniform float cutoff;
+uniform vec2 alpha_range; // of the fragments that this pass draws
 uniform bool translucent;
 uniform bool lit;
 uniform bool wireframe;
@@ -25,7 +25,7 @@ void main() {
     vec3 facet = cross(direction(dFdx(seen_position)), direction(dFdy(seen_position)));
     // Weights have no gradient for the Jacobian, so where they vary the face gives the shading.
     bool has_normal = dot(seen_normal, seen_normal) > 1e-8 && fwidth(weight_sum) < 1e-5;
-    if (base.a < cutoff) discard;
+    if (base.a < alpha_range.x || base.a >= alpha_range.y) discard;
     float alpha = translucent ? base.a : 1.0;
     if (wireframe) {
         pixel = vec4(0.0, 0.02, 0.08, 0.55);

@@ -3,5 +3,6 @@
 mod blend;
 mod part;
 mod renderer;
+mod sorting;
 
 pub use renderer::{MeshRenderer, Shading};

@@ -1,11 +1,13 @@
 //! One part of a model, on the GPU.
 
+use std::collections::hash_map::{Entry, HashMap};
+use std::ops::Range;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use glow::{Context, HasContext};
 use twizzle::Part;
-use twizzle::model::{self, Alpha, Filter, srgb_to_linear};
+use twizzle::model::{self, Alpha, Filter, Image, Wrap, srgb_to_linear};
 
 use crate::error::Result;
 use crate::objects::{Bound, Buffer, Gl, Layout, Texture, VertexArray};
@@ -15,20 +17,14 @@ pub(super) const WEIGHTED_STEPS: usize = 12;
 
 /// The textures uploaded so far, so that parts can share them.
 #[derive(Default)]
-pub(super) struct Textures(Vec<(model::Texture, Rc<Texture>)>);
+pub(super) struct Textures(HashMap<(*const Image, [Wrap; 2], Filter), Rc<Texture>>);
 
 impl Textures {
     fn get(&mut self, gl: &Gl, wanted: &model::Texture) -> Result<Rc<Texture>> {
-        let same = |known: &model::Texture| {
-            Arc::ptr_eq(&known.image, &wanted.image)
-                && (known.wrap, known.filter) == (wanted.wrap, wanted.filter)
-        };
-        if let Some((_, texture)) = self.0.iter().find(|(known, _)| same(known)) {
-            return Ok(texture.clone());
-        }
-        let texture = Rc::new(Texture::picture(gl, wanted)?);
-        self.0.push((wanted.clone(), texture.clone()));
-        Ok(texture)
+        Ok(match self.0.entry((Arc::as_ptr(&wanted.image), wanted.wrap, wanted.filter)) {
+            Entry::Occupied(known) => known.get().clone(),
+            Entry::Vacant(new) => new.insert(Rc::new(Texture::picture(gl, wanted)?)).clone(),
+        })
     }
 }
 
@@ -43,6 +39,7 @@ pub(super) struct GpuPart {
     texture: Option<(Rc<Texture>, Filter)>,
     tint: [f32; 4],
     pub alpha: Alpha,
+    pub is_double_sided: bool,
 }
 
 impl GpuPart {
@@ -80,29 +77,44 @@ impl GpuPart {
             texture,
             tint,
             alpha: material.alpha,
+            is_double_sided: material.double_sided,
         })
     }
 
+    pub fn has_faces(&self) -> bool {
+        self.triangles.is_some()
+    }
+
+    /// Replaces the colours and UVs that it has.
+    pub fn repaint(&self, colors: &[[f32; 4]], uvs: &[[f32; 2]]) {
+        if let (Some(buffer), _) = &self.attributes[2] {
+            buffer.refill(uvs);
+        }
+        if let (Some(buffer), _) = &self.attributes[3] {
+            buffer.refill(&Layout::color_bytes(colors));
+        }
+    }
+
+    /// Draws the fragments whose alpha is in this range, and is not cut away.
     pub fn draw(
         &self,
+        alphas: Range<f32>,
         gl: &Context,
         program: &Bound<'_>,
         vertex_array: &VertexArray,
         weights: &[Rc<Buffer>],
     ) {
+        let has_one_alpha = self.texture.is_none() && self.attributes[3].0.is_none();
+        if has_one_alpha && !alphas.contains(&self.tint[3]) {
+            return;
+        }
         program.floats("tint", &self.tint);
         program.integer("textured", self.texture.is_some());
         if let Some((texture, filter)) = &self.texture {
             texture.bind(0);
             program.integer("picture_is_linear", *filter == Filter::Mipmapped);
         }
-        let cutoff = match self.alpha {
-            Alpha::Opaque => -1.0,
-            Alpha::Mask(cutoff) => cutoff,
-            // What is wholly clear must not hide anything through the depth buffer.
-            Alpha::Blend => 0.5 / 255.0,
-        };
-        program.floats("cutoff", &[cutoff]);
+        program.floats("alpha_range", &[alphas.start.max(self.alpha.cutoff()), alphas.end]);
         program.integer("translucent", self.alpha == Alpha::Blend);
         self.bind(program, vertex_array, weights);
         for (elements, mode) in [(&self.triangles, glow::TRIANGLES), (&self.lines, glow::LINES)] {

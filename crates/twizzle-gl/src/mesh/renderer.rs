@@ -9,10 +9,15 @@ use twizzle::{Deform, Deformer, Model};
 
 use super::blend::GpuBlend;
 use super::part::{GpuPart, Textures, WEIGHTED_STEPS};
+use super::sorting::Sorter;
 use crate::error::{Error, Result};
 use crate::objects::{Bound, Buffer, Cache, Gl, Program, Programs, VertexArray};
 use crate::state::{Mix, State, require_within, shader_language};
 use crate::view::View;
+
+/// A translucent surface with at least this alpha hides what is drawn behind it later. Where the
+/// order is wrong, as it can be within one part, that is the smaller of the two possible errors.
+const DENSE: f32 = 0.5;
 
 /// How surfaces take light.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -39,6 +44,9 @@ pub struct MeshRenderer {
     /// Whether to draw the triangles' edges over them. OpenGL ES cannot.
     pub wireframe: bool,
     parts: Vec<GpuPart>,
+    sorter: Sorter,
+    /// The blend, if its targets change colours or UVs. Those few are blended on the CPU.
+    painter: Option<Blend>,
     vertex_array: VertexArray,
     shaders: Shaders,
 }
@@ -50,10 +58,19 @@ impl MeshRenderer {
         Self::with_blend(gl, model, has_targets.then(|| Blend::new(model)).as_ref())
     }
 
-    pub(crate) fn with_blend(gl: &Gl, model: &Model, blend: Option<&Blend>) -> Result<Self> {
+    pub(crate) fn with_blend(
+        gl: &Arc<glow::Context>,
+        model: &Model,
+        blend: Option<&Blend>,
+    ) -> Result<Self> {
+        let gl = &Gl::new(gl)?;
+        let mut sorter = Sorter::default();
         let blend = blend.filter(|blend| !blend.names().is_empty());
         let (mut textures, mut parts, mut vertex_count) = (Textures::default(), Vec::new(), 0);
         for part in &model.parts {
+            if part.material.alpha == Alpha::Blend {
+                sorter.add(parts.len(), &part.mesh);
+            }
             parts.push(GpuPart::new(gl, part, vertex_count, &mut textures)?);
             vertex_count += part.mesh.positions().len();
         }
@@ -67,17 +84,31 @@ impl MeshRenderer {
             uploaded_weights: Cache::default(),
             weights: Vec::new(),
         };
-        Ok(Self {
+        let mut renderer = Self {
             shading: Shading::default(),
             wireframe: false,
             parts,
+            sorter,
+            painter: blend.filter(|blend| blend.painted_parts().next().is_some()).cloned(),
             vertex_array: VertexArray::new(gl)?,
             shaders,
-        })
+        };
+        if let Some(blend) = blend {
+            renderer.set_weights(&blend.weights())?;
+        }
+        Ok(renderer)
     }
 
     /// Uploads morph weights from a [`Blend`] of the same model. Any number may be non-zero.
     pub fn set_weights(&mut self, weights: &Weights) -> Result<()> {
+        if let Some(blend) = &self.painter {
+            let mut colors = Vec::new();
+            let mut uvs = Vec::new();
+            for part in blend.painted_parts() {
+                blend.paint(weights, part, &mut colors, &mut uvs)?;
+                self.parts[part].repaint(&colors, &uvs);
+            }
+        }
         match (&mut self.shaders.blend, weights.slots().len()) {
             (Some(blend), _) => blend.set_weights(weights),
             (None, 0) => Ok(()),
@@ -99,19 +130,35 @@ impl MeshRenderer {
             program.floats("gloss", &[gloss]);
         }
 
-        // The far side of a translucent part must be there before its near side covers it.
-        let through = |cull| State { depth: true, mix: Mix::Over, cull: Some(cull) };
-        let [near, far] =
+        let all = f32::MIN..f32::MAX;
+        let draw =
+            |part: &GpuPart, alphas| part.draw(alphas, gl, &program, &self.vertex_array, weights);
+        let [front, back] =
             if view.is_mirrored() { [glow::BACK, glow::FRONT] } else { [glow::FRONT, glow::BACK] };
-        for (state, translucent) in
-            [(State::SOLID, false), (through(near), true), (through(far), true)]
-        {
-            state.set(gl, view.corner, view.size);
-            for part in self.parts.iter().filter(|part| (part.alpha == Alpha::Blend) == translucent)
-            {
-                part.draw(gl, &program, &self.vertex_array, weights);
+        for cull in [None, Some(back)] {
+            State { cull, ..State::SOLID }.set(gl, view.corner, view.size);
+            for part in self.parts.iter().filter(|part| part.alpha != Alpha::Blend) {
+                if part.is_double_sided == cull.is_none() {
+                    draw(part, all.clone());
+                }
             }
         }
+        for side in self.sorter.sort(view, stack.steps()) {
+            let part = &self.parts[side.part];
+            if side.is_front || (part.is_double_sided && part.has_faces()) {
+                let cull = Some(if side.is_front { back } else { front });
+                for (writes_depth, alphas) in [(true, DENSE..all.end), (false, all.start..DENSE)] {
+                    State { depth: true, writes_depth, mix: Mix::Over, cull }.set(
+                        gl,
+                        view.corner,
+                        view.size,
+                    );
+                    draw(part, alphas);
+                }
+            }
+        }
+        // With the depth mask off, the caller's next clear would miss the depth.
+        State::SOLID.set(gl, view.corner, view.size);
         if self.wireframe && !gl.version().is_embedded {
             State { mix: Mix::Over, ..State::SOLID }.set(gl, view.corner, view.size);
             let edges = |on| unsafe {
@@ -125,7 +172,9 @@ impl MeshRenderer {
                 }
             };
             edges(true);
-            self.parts.iter().for_each(|part| part.draw(gl, &program, &self.vertex_array, weights));
+            for part in &self.parts {
+                draw(part, all.clone());
+            }
             edges(false);
         }
         Ok(())

@@ -25,6 +25,18 @@ impl Buffer {
         items.map(|items| Self::new(gl, glow::ARRAY_BUFFER, items)).transpose()
     }
 
+    /// Replaces a vertex buffer's contents.
+    pub fn refill<T: Pod>(&self, items: &[T]) {
+        self.bind(glow::ARRAY_BUFFER);
+        unsafe {
+            self.0.gl.buffer_data_u8_slice(
+                glow::ARRAY_BUFFER,
+                bytemuck::cast_slice(items),
+                glow::DYNAMIC_DRAW,
+            )
+        }
+    }
+
     /// Replaces the contents, and makes this the uniform block at binding 0.
     pub fn send_uniforms(&self, rows: &[[f32; 4]]) {
         let gl = &self.0.gl;

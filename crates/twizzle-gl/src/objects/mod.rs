@@ -5,17 +5,14 @@ mod cache;
 mod program;
 mod texture;
 
-use std::sync::Arc;
-
 pub(crate) use buffer::{Buffer, Layout, VertexArray};
 pub(crate) use cache::Cache;
 use glow::Context;
 pub(crate) use program::{Bound, Program, Programs};
 pub(crate) use texture::Texture;
 
+pub(crate) use crate::context::Gl;
 use crate::error::{Error, Result};
-
-pub(crate) type Gl = Arc<Context>;
 
 pub(crate) struct Owned<T: Copy> {
     pub gl: Gl,

@@ -1,4 +1,7 @@
+use std::borrow::Cow;
+
 use glow::{Context, HasContext, PixelUnpackData};
+use twizzle::Image;
 use twizzle::model::{self, Filter, Wrap};
 
 use super::{Gl, Owned, check_memory};
@@ -68,7 +71,8 @@ impl Texture {
             Wrap::Mirror => glow::MIRRORED_REPEAT,
             Wrap::Clamp => glow::CLAMP_TO_EDGE,
         });
-        let image = &picture.image;
+        let limit = unsafe { gl.get_parameter_i32(glow::MAX_TEXTURE_SIZE) }.max(1) as u32;
+        let image = shrunk(&picture.image, limit)?;
         let format = (internal, glow::RGBA, glow::UNSIGNED_BYTE);
         let texture =
             Self::new(gl, [image.width(), image.height()], format, image.pixels().as_flattened())?;
@@ -93,4 +97,29 @@ impl Texture {
             unsafe { self.0.gl.tex_parameter_i32(glow::TEXTURE_2D, name, value as i32) };
         }
     }
+}
+
+/// The picture with no side past `limit`. Each new pixel is the mean of those that it covers.
+fn shrunk(image: &Image, limit: u32) -> Result<Cow<'_, Image>> {
+    let old = [image.width(), image.height()];
+    let new = old.map(|side| side.min(limit));
+    if new == old {
+        return Ok(Cow::Borrowed(image));
+    }
+    let covered = |axis: usize, pixel: u32| {
+        let edge =
+            |pixel| (u64::from(pixel) * u64::from(old[axis]) / u64::from(new[axis])) as usize;
+        edge(pixel)..edge(pixel + 1)
+    };
+    let mean = |x, y| {
+        let mut sums = [0_u64; 4];
+        for row in covered(1, y) {
+            for pixel in &image.pixels()[row * old[0] as usize..][covered(0, x)] {
+                sums = std::array::from_fn(|channel| sums[channel] + u64::from(pixel[channel]));
+            }
+        }
+        let count = (covered(0, x).len() * covered(1, y).len()) as u64;
+        sums.map(|sum| ((sum + count / 2) / count) as u8)
+    };
+    Ok(Cow::Owned(Image::from_fn(new[0], new[1], mean)?))
 }

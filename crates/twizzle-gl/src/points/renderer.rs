@@ -40,6 +40,7 @@ pub struct MorphRenderer {
 impl MorphRenderer {
     /// Each look's shaders are compiled when it is first drawn.
     pub fn new(gl: &Arc<glow::Context>) -> Result<Self> {
+        let gl = &Gl::new(gl)?;
         Ok(Self {
             method: Method::default(),
             gl: gl.clone(),
@@ -119,7 +120,7 @@ impl Pass<'_> {
 
     pub fn state(&self) -> State {
         if matches!(self.look, Look::Glow { .. }) {
-            State { depth: false, mix: Mix::Add, cull: None }
+            State { writes_depth: true, depth: false, mix: Mix::Add, cull: None }
         } else {
             State::SOLID
         }

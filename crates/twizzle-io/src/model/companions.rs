@@ -1,13 +1,14 @@
 //! Finds the files that a model names, and refuses those that it has no business with.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
+use std::ffi::OsString;
 use std::io;
 use std::path::{Component, Path, PathBuf};
 
 use twizzle::Image;
 use twizzle::formats::{Companions, Role};
 
-use crate::file::extension;
+use crate::file::{extension, follow_links};
 
 /// The most bytes of pictures for one model, as files and as pixels together.
 const PICTURE_LIMIT: u64 = 8 << 30;
@@ -15,6 +16,7 @@ const PICTURE_LIMIT: u64 = 8 << 30;
 pub(super) struct Folder {
     /// The model's own folder, then any other that may be read.
     roots: Vec<PathBuf>,
+    listings: Listings,
     picture_bytes: u64,
     buffers: HashSet<PathBuf>,
     pub files: Vec<PathBuf>,
@@ -23,9 +25,14 @@ pub(super) struct Folder {
 
 impl Folder {
     pub fn of(model: &Path, assets: Option<PathBuf>) -> io::Result<Self> {
-        let own = std::path::absolute(model)?.parent().unwrap_or(model).canonicalize()?;
+        let folder =
+            |file: &Path| std::path::absolute(file)?.parent().unwrap_or(file).canonicalize();
+        let mut roots = vec![folder(&follow_links(model)?)?, folder(model)?];
+        roots.dedup();
+        roots.extend(assets);
         Ok(Self {
-            roots: [own].into_iter().chain(assets).collect(),
+            roots,
+            listings: Listings::default(),
             picture_bytes: 0,
             buffers: HashSet::new(),
             files: vec![model.to_owned()],
@@ -38,13 +45,15 @@ impl Folder {
         // An exporter's absolute path means nothing here, but the file often travels beside the model.
         let name = path.rsplit('/').next().unwrap_or_default();
         let is_remote = path.starts_with("//") || path.contains("://");
-        let as_written = (!is_remote).then(|| resolve(&self.roots[0], &path)).flatten();
-        let by_name = self.roots.iter().filter_map(|root| resolve(root, name));
-        let found: Vec<PathBuf> =
-            as_written.clone().into_iter().chain(by_name).filter(|file| file.is_file()).collect();
+        let mut in_roots = |path| {
+            let files = self.roots.iter().filter_map(|root| self.listings.resolve(root, path));
+            files.filter(|file| file.is_file()).collect::<Vec<_>>()
+        };
+        let as_written = if is_remote { Vec::new() } else { in_roots(&path) };
+        let found = [as_written.clone(), in_roots(name)].concat();
         match found.iter().find(|file| self.allows(file)) {
             Some(file) => {
-                if name != path && as_written.as_ref() != Some(file) {
+                if !as_written.contains(file) {
                     self.notices.push(format!("used {file:?} in place of {path:?}"));
                 }
                 Ok(file.clone())
@@ -73,18 +82,30 @@ impl Folder {
     }
 }
 
-/// Follows `path` from `folder`. Files made on Windows often get a name's case wrong.
-fn resolve(folder: &Path, path: &str) -> Option<PathBuf> {
-    let mut place = folder.to_owned();
-    for part in Path::new(path).components() {
-        let exact = place.join(part);
-        let mut entries =
-            (!exact.exists()).then(|| place.read_dir()).into_iter().flatten().flatten().flatten();
-        place = entries
-            .find(|entry| entry.file_name().eq_ignore_ascii_case(part))
-            .map_or(exact, |entry| entry.path());
+/// Each folder's entries by their names in lower case, read when first needed.
+#[derive(Default)]
+struct Listings(HashMap<PathBuf, HashMap<OsString, PathBuf>>);
+
+impl Listings {
+    /// Follows `path` from `folder`. Files made on Windows often get a name's case wrong.
+    fn resolve(&mut self, folder: &Path, path: &str) -> Option<PathBuf> {
+        let mut place = folder.to_owned();
+        for part in Path::new(path).components() {
+            let exact = place.join(part);
+            if exact.exists() {
+                place = exact;
+                continue;
+            }
+            let listing = self.0.entry(place.canonicalize().ok()?).or_insert_with_key(|folder| {
+                let entries = folder.read_dir().into_iter().flatten().flatten();
+                entries
+                    .map(|entry| (entry.file_name().to_ascii_lowercase(), entry.path()))
+                    .collect()
+            });
+            place = listing.get(&part.as_os_str().to_ascii_lowercase())?.clone();
+        }
+        place.canonicalize().ok()
     }
-    place.canonicalize().ok()
 }
 
 impl Companions for Folder {

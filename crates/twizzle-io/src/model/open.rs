@@ -1,7 +1,7 @@
 use std::path::{Path, PathBuf};
 
 use twizzle::Model;
-use twizzle::formats::Loaded;
+use twizzle::formats::{Loaded, condense_notices};
 
 use super::companions::Folder;
 use crate::error::{Result, at};
@@ -35,6 +35,6 @@ pub fn open_with_assets(path: impl AsRef<Path>, assets: Option<&Path>) -> Result
         let mut folder = Folder::of(path, assets)?;
         let Loaded { model, mut notices } = format.read(&bytes, &mut folder)?;
         notices.extend(folder.notices);
-        Ok(Opened { model, notices, files: folder.files })
+        Ok(Opened { model, notices: condense_notices(notices), files: folder.files })
     })
 }

@@ -4,7 +4,7 @@ use twizzle::Model;
 
 use super::attachments::Beside;
 use crate::error::{Result, at};
-use crate::file::Draft;
+use crate::file::{Draft, follow_links};
 
 /// What a person should know about how a model was saved.
 #[derive(Clone, Debug)]
@@ -19,16 +19,21 @@ pub struct Saved {
 ///
 /// The named file is replaced in one step, and nothing else ever is: a companion whose name is
 /// taken by other contents gets a numbered one. A failure leaves everything as it was.
+/// A read-only file is refused. Through a symbolic link, all goes where the link leads.
 pub fn save(model: &Model, path: impl AsRef<Path>) -> Result<Saved> {
     let path = path.as_ref();
     let format = super::format_of(path)?;
     at(path, || {
-        let (mut draft, mut beside) = (Draft::new(path)?, Beside::new(path));
+        let target = follow_links(path)?;
+        let mut draft = Draft::new(&target)?;
+        let mut beside = Beside::new(&target);
         let mut notices = format.write(model, &mut draft, &mut beside)?;
         draft.commit()?;
         let companions = beside.keep();
-        if path.is_symlink() && !companions.is_empty() {
-            notices.push("this is a link, and its companions are beside it, not its target".into());
+        if !companions.is_empty() && target.parent() != path.parent() {
+            notices.push(
+                "this is a link, and the companions are beside the file that it leads to".into(),
+            );
         }
         Ok(Saved { notices, companions })
     })

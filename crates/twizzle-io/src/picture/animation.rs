@@ -79,6 +79,27 @@ pub fn frame_path(path: &Path, frame: u32) -> Option<PathBuf> {
     Some(path.with_file_name(format!("{before}{frame:0digits$}{after}")))
 }
 
+/// The numbered frames past the end of this animation, which a longer one has left, in order.
+/// A video encoder would take them for a part of it.
+pub fn leftover_frames(path: &Path, timing: &Timing) -> Vec<PathBuf> {
+    let pattern = path.file_name().and_then(|name| name.to_str()?.rsplit_once("##"));
+    let Some((before, after)) = pattern else { return Vec::new() };
+    let entries = path.with_file_name(".").read_dir().into_iter().flatten().flatten();
+    let number = |entry: std::fs::DirEntry| {
+        let name = entry.file_name();
+        let frame = name
+            .to_str()?
+            .strip_prefix(before.trim_end_matches('#'))?
+            .strip_suffix(after)?
+            .parse()
+            .ok()?;
+        (frame >= timing.frames && frame_path(path, frame)?.file_name()? == name).then_some(frame)
+    };
+    let mut frames: Vec<u32> = entries.filter_map(number).collect();
+    frames.sort_unstable();
+    frames.into_iter().filter_map(|frame| frame_path(path, frame)).collect()
+}
+
 /// Writes the pictures that `draw(frame)` gives, encoding each while the next is drawn.
 ///
 /// The frames are drawn in order, but for a GIF a few are asked for first: one palette serves them

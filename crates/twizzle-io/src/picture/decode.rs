@@ -14,7 +14,10 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<Image, String> {
         }
         [0xFF, 0xD8, ..] => decode_jpeg(bytes)
             .map_err(|error| format!("cannot read the JPEG: {}", error.to_string().trim())),
-        _ => Err("not a PNG or JPEG picture".to_owned()),
+        [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => {
+            decode_webp(bytes).map_err(|error| format!("cannot read the WebP: {error}"))
+        }
+        _ => Err("not a PNG, JPEG or WebP picture".to_owned()),
     }
 }
 
@@ -41,6 +44,21 @@ fn decode_png(bytes: &[u8]) -> Decoded {
     Ok(Image::new(width, height, pixels)?)
 }
 
+fn decode_webp(bytes: &[u8]) -> Decoded {
+    let mut decoder = image_webp::WebPDecoder::new(Cursor::new(bytes))?;
+    let (width, height) = decoder.dimensions();
+    check_size(width, height)?;
+    let mut samples = vec![0; decoder.output_buffer_size().ok_or("too large")?];
+    decoder.read_image(&mut samples)?;
+    let pixels =
+        if decoder.has_alpha() { samples.as_chunks().0.to_vec() } else { opaque(&samples) };
+    Ok(Image::new(width, height, pixels)?)
+}
+
+fn opaque(rgb: &[u8]) -> Vec<[u8; 4]> {
+    rgb.as_chunks().0.iter().map(|&[red, green, blue]| [red, green, blue, u8::MAX]).collect()
+}
+
 fn decode_jpeg(bytes: &[u8]) -> Decoded {
     let longest = usize::from(u16::MAX);
     let options = DecoderOptions::default()
@@ -52,7 +70,5 @@ fn decode_jpeg(bytes: &[u8]) -> Decoded {
     let info = decoder.info().ok_or("no frame header")?;
     let (width, height) = (info.width.into(), info.height.into());
     check_size(width, height)?;
-    let pixels =
-        decoder.decode()?.as_chunks().0.iter().map(|&[r, g, b]| [r, g, b, u8::MAX]).collect();
-    Ok(Image::new(width, height, pixels)?)
+    Ok(Image::new(width, height, opaque(&decoder.decode()?))?)
 }

@@ -1,14 +1,15 @@
-//! PNG and JPEG in; PNG and animations out.
+//! PNG, JPEG and WebP in; PNG and animations out.
 
 mod animation;
 mod decode;
 mod encode;
 mod gif;
+mod orientation;
 
 use std::io::Write;
 use std::path::Path;
 
-pub use animation::{AnimationFormat, Timing, frame_path, save_animation};
+pub use animation::{AnimationFormat, Timing, frame_path, leftover_frames, save_animation};
 pub(crate) use decode::decode;
 pub(crate) use encode::png;
 use twizzle::Image;
@@ -18,12 +19,15 @@ use crate::file::{Draft, extension};
 
 /// Whether a path's extension is that of a picture that [`open_image`] reads.
 pub fn is_picture(path: impl AsRef<Path>) -> bool {
-    matches!(extension(path.as_ref()).as_str(), "png" | "jpg" | "jpeg")
+    matches!(extension(path.as_ref()).as_str(), "png" | "jpg" | "jpeg" | "webp")
 }
 
-/// Reads any kind of PNG or JPEG, by its contents, as 8-bit RGBA.
+/// Reads any kind of PNG, JPEG or WebP, by its contents, as 8-bit RGBA. A photo is turned upright.
 pub fn open_image(path: impl AsRef<Path>) -> Result<Image> {
-    at(path.as_ref(), || decode(&crate::file::read(path.as_ref())?).map_err(Cause::Picture))
+    at(path.as_ref(), || {
+        let file = crate::file::read(path.as_ref())?;
+        Ok(orientation::upright(decode(&file).map_err(Cause::Picture)?, &file))
+    })
 }
 
 /// Writes a PNG.

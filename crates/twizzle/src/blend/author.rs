@@ -2,40 +2,31 @@
 
 use std::collections::HashSet;
 
+use super::correspondence::goals;
 use super::normals::with_normal_deltas;
-use crate::error::{Result, require_length};
+use crate::error::Result;
 use crate::model::{Target, differences};
 use crate::{Deform, Model};
 
 impl Model {
     /// Adds a morph target that takes each vertex to its place in `shape`, replacing any of the
     /// same name. Vertices pair up in their files' order, so `shape` may have other seams and parts.
+    ///
+    /// Where the faces show that the vertices were renumbered, they pair up by the faces' corners
+    /// instead. If that fails too, so does this.
     pub fn add_target(&mut self, name: &str, shape: &Self) -> Result<()> {
-        let (goals, order) = (shape.cloud(), self.file_order());
-        require_length(
-            "vertices in the target's shape",
-            order.as_ref().map_or(self.vertex_count(), |order| order.firsts.len()),
-            goals.positions.len(),
-        )?;
-        let mut vertices = (0..)
-            .map(|vertex| order.as_ref().map_or(vertex, |order| order.indices[vertex] as usize));
-        let targets = self.meshes().map(|mesh| {
-            let delta = |(position, vertex): (&[f32; 3], usize)| {
+        let mut goals = goals(self, &shape.in_default_pose())?.into_iter();
+        let mut targets = Vec::new();
+        for mesh in self.meshes() {
+            let delta = |(position, goal): (&[f32; 3], [f32; 3])| {
                 [0, 1, 2].map(|axis| {
-                    (shape.origin[axis] - self.origin[axis]
-                        + f64::from(goals.positions[vertex][axis])
-                        - f64::from(position[axis])) as f32
+                    let shift = shape.origin[axis] - self.origin[axis];
+                    (shift + f64::from(goal[axis]) - f64::from(position[axis])) as f32
                 })
             };
-            let target = Target::new(
-                name,
-                &mesh.positions.iter().zip(&mut vertices).map(delta).collect::<Vec<_>>(),
-                &[],
-                &[],
-            )?;
-            Ok(with_normal_deltas(mesh, &[target]).remove(0).into_owned())
-        });
-        let targets = targets.collect::<Result<_>>()?;
+            let deltas: Vec<_> = mesh.positions.iter().zip(&mut goals).map(delta).collect();
+            targets.push(with_normal_deltas(mesh, Target::new(name, &deltas, &[], &[])?));
+        }
         self.attach(targets)
     }
 
@@ -43,9 +34,12 @@ impl Model {
     /// travel straight to their goals, so a half weight is not quite half a twist.
     pub fn bake_target(&mut self, name: &str, stack: &(impl Deform + ?Sized)) -> Result<()> {
         let mut shape = self.clone();
-        shape.parts.iter_mut().for_each(|part| part.mesh.targets.clear());
+        for part in shape.all_parts_mut() {
+            part.mesh.targets.clear();
+        }
         stack.deform(&mut shape)?;
-        let targets = self.meshes().zip(shape.meshes()).map(|(base, shape)| {
+        let targets = self.all_parts().zip(shape.all_parts()).map(|(base, shape)| {
+            let (base, shape) = (&base.mesh, &shape.mesh);
             // Taking a direction back to length 1 changes its last digits even where nothing moves.
             let turns = |deltas: Vec<[f32; 3]>| {
                 deltas
@@ -69,9 +63,9 @@ impl Model {
     /// Parts that don't move are left alone, unless they share a glTF node with one that does.
     fn attach(&mut self, targets: Vec<Target>) -> Result<()> {
         let moving =
-            self.parts.iter().zip(&targets).filter(|(_, target)| !target.vertices.is_empty());
+            self.all_parts().zip(&targets).filter(|(_, target)| !target.vertices.is_empty());
         let nodes: HashSet<_> = moving.map(|(part, _)| part.source.node()).collect();
-        for (part, target) in self.parts.iter_mut().zip(targets) {
+        for (part, target) in self.all_parts_mut().zip(targets) {
             let is_needed = nodes.is_empty()
                 || !target.vertices.is_empty()
                 || (part.source.node().is_some() && nodes.contains(&part.source.node()));

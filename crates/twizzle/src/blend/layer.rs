@@ -107,6 +107,25 @@ impl Layer {
                 .sum::<usize>()
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.lines.is_empty()
+    }
+
+    /// Cache lines that these weights touch.
+    fn work(&self, weights: &[f32]) -> usize {
+        let active = self.sizes.iter().zip(weights).filter(|(_, weight)| **weight != 0.0);
+        active.map(|(size, _)| size).sum()
+    }
+
+    fn is_active(&self, tile: usize, weights: &[f32]) -> bool {
+        self.spans[tile].iter().any(|span| weights[span.slot as usize] != 0.0)
+    }
+
+    /// Adds a tile's weighted deltas to its sums.
+    fn add_to(&self, sums: &mut [Line; LINES], tile: usize, weights: &[f32]) {
+        dispatch!(simd_level(), simd => self.accumulate(simd, &self.spans[tile], weights, sums));
+    }
+
     /// Writes `base` plus the weighted deltas.
     pub fn apply<T: Copy + Send + Sync>(
         &self,
@@ -115,37 +134,51 @@ impl Layer {
         out: &mut [T],
         io: impl Attribute<T>,
     ) {
-        let work: usize = self
-            .sizes
-            .iter()
-            .zip(weights)
-            .filter(|(_, weight)| **weight != 0.0)
-            .map(|(size, _)| size)
-            .sum();
-        let is_large = work + 3 * base.len() / LINE >= WORTH_THREADS;
-        for_chunks(
-            (base, out),
-            TILE,
-            if is_large { 2 * TILE } else { usize::MAX },
-            |start, (base, out)| {
-                let mut sums = [Line([0.0; LINE]); LINES];
-                for ((spans, base), out) in self.spans[start / TILE..]
-                    .iter()
-                    .zip(base.chunks(TILE))
-                    .zip(out.chunks_mut(TILE))
-                {
-                    let Some(first) =
-                        spans.iter().position(|span| weights[span.slot as usize] != 0.0)
-                    else {
-                        out.copy_from_slice(base);
-                        continue;
-                    };
+        for_tiles(base, out, self.work(weights), |first, base, out| {
+            let mut sums = [Line([0.0; LINE]); LINES];
+            for ((tile, base), out) in (first..).zip(base.chunks(TILE)).zip(out.chunks_mut(TILE)) {
+                if self.is_active(tile, weights) {
                     io.load(base, &mut bytemuck::cast_slice_mut(&mut sums)[..base.len()]);
-                    dispatch!(simd_level(), simd => self.accumulate(simd, &spans[first..], weights, &mut sums));
+                    self.add_to(&mut sums, tile, weights);
                     io.store(&bytemuck::cast_slice(&sums)[..base.len()], base, out);
+                } else {
+                    out.copy_from_slice(base);
                 }
-            },
-        );
+            }
+        });
+    }
+
+    /// Like [`apply`](Self::apply) for normals, of which some targets tilt the tangent planes.
+    pub fn apply_with_tilts(
+        &self,
+        tilts: &[Self; 2],
+        weights: &[f32],
+        base: &[[f32; 3]],
+        out: &mut [[f32; 3]],
+    ) {
+        let layers = [self, &tilts[0], &tilts[1]];
+        let work = layers.iter().map(|layer| layer.work(weights)).sum();
+        for_tiles(base, out, work, |first, base, out| {
+            for ((tile, base), out) in (first..).zip(base.chunks(TILE)).zip(out.chunks_mut(TILE)) {
+                if !layers.iter().any(|layer| layer.is_active(tile, weights)) {
+                    out.copy_from_slice(base);
+                    continue;
+                }
+                let mut sums = [[Line([0.0; LINE]); LINES]; 3];
+                for (layer, sums) in layers.iter().zip(&mut sums) {
+                    layer.add_to(sums, tile, weights);
+                }
+                let [normals, along_u, along_v] =
+                    sums.each_mut().map(|sums| bytemuck::cast_slice_mut::<_, [f32; 3]>(sums));
+                dispatch!(simd_level(), _simd => {
+                    for (((sum, &own), &u), &v) in normals.iter_mut().zip(base).zip(&*along_u).zip(&*along_v) {
+                        let change = super::normals::change(own, [u, v]);
+                        *sum = [sum[0] + own[0] + change.x, sum[1] + own[1] + change.y, sum[2] + own[2] + change.z];
+                    }
+                });
+                Direction.store(&normals[..base.len()], base, out);
+            }
+        });
     }
 
     #[inline(always)]
@@ -188,6 +221,20 @@ impl Layer {
                 .for_each(|(index, value)| take(tile * TILE + index / 3, slot, index % 3, value));
         }
     }
+}
+
+/// Calls `work(first_tile, base, out)` on runs of tiles, on several threads if `lines` are many.
+fn for_tiles<T: Send + Sync>(
+    base: &[T],
+    out: &mut [T],
+    lines: usize,
+    work: impl Fn(usize, &[T], &mut [T]) + Sync,
+) {
+    let is_large = lines + 3 * base.len() / LINE >= WORTH_THREADS;
+    let worth_threads = if is_large { 2 * TILE } else { usize::MAX };
+    for_chunks((base, out), TILE, worth_threads, |start, (base, out)| {
+        work(start / TILE, base, out)
+    });
 }
 
 /// How an attribute goes into a tile's sums and comes out again.

@@ -4,13 +4,17 @@
 //! [`Clip`] can animate. The [crate's overview](crate) has an example.
 
 mod author;
+#[expect(clippy::module_inception, reason = "a file is named for its type")]
+mod blend;
 mod clip;
+mod correspondence;
 mod layer;
 mod names;
 mod normals;
-mod set;
+mod paint;
+mod pose;
 mod weights;
 
+pub use blend::{Blend, Delta};
 pub use clip::Clip;
-pub use set::{Blend, Delta};
 pub use weights::{Handle, Weights};

@@ -2,6 +2,7 @@ use std::ops::{Bound, RangeBounds};
 
 use nalgebra::{Point3, Vector3};
 
+use super::sideways::sideways;
 use crate::error::{Result, require, require_finite};
 
 /// Where a deformer acts: a line through an origin, and a range along that line.
@@ -35,10 +36,18 @@ impl Axis {
 
     /// The line through `origin` along `direction`, which may have any length but zero.
     /// The range is endless.
+    ///
+    /// It bends toward +X, or toward +Y if it runs along X. That side turns smoothly as the
+    /// direction sways, except round the one direction (0, -0.6, -0.8).
     pub fn new(origin: impl Into<[f32; 3]>, direction: impl Into<[f32; 3]>) -> Result<Self> {
-        let direction = unit("the axis", direction.into())?.cast::<f32>();
-        let across = Vector3::ith(direction.iamin(), 1.0);
-        Self { direction, ..Self::Z }.with_origin(origin)?.with_toward(across)
+        Self::preferring(direction.into(), [0, 1])?.with_origin(origin)
+    }
+
+    /// A line through zero that bends toward the first of two coordinate axes, or else the second.
+    pub(super) fn preferring(direction: [f32; 3], sides: [usize; 2]) -> Result<Self> {
+        let direction = unit("the axis", direction)?;
+        Self { direction: direction.cast(), ..Self::Z }
+            .with_toward(sideways(direction, sides).cast())
     }
 
     /// Moves the line to pass through `origin`. The range moves with it.

@@ -21,6 +21,8 @@ pub(super) fn through(bounds: Bounds, step: &Deformer) -> Bounds {
     if step.weights.is_some() {
         stage = stage.weighted(Interval { low: 0.0, high: 1.0 });
     }
+    let far = Interval { low: -1e30, high: 1e30 };
+    let anywhere = Vec3::new(far, far, far);
     let cells = |axis: usize| {
         let count = CELLS[usize::from(step.axis.direction()[axis].abs() < 0.7)];
         let border = move |cell: usize| {
@@ -31,7 +33,10 @@ pub(super) fn through(bounds: Bounds, step: &Deformer) -> Bounds {
     let (mut min, mut max) = (Vector3::repeat(f32::MAX), Vector3::repeat(f32::MIN));
     for (x, y) in cells(0).flat_map(|x| cells(1).map(move |y| (x, y))) {
         for z in cells(2) {
-            let Vec3 { x, y, z } = step.formula.bound(&stage, &step.parameters, Vec3 { x, y, z });
+            let cell = Vec3 { x, y, z };
+            let place =
+                stage.locate_as(cell, if step.is_beside_previous { anywhere } else { cell });
+            let Vec3 { x, y, z } = step.formula.bound(&stage, &step.parameters, place);
             // An overflow can leave NaN, which bounds nothing.
             min = min.zip_map(&Vector3::new(x.low, y.low, z.low), |least, low| {
                 if low.is_nan() { f32::MIN } else { least.min(low) }

@@ -19,6 +19,9 @@ pub struct Deformer {
     pub(super) parameters: Vec<f32>,
     pub(super) falloff: Option<Falloff>,
     pub(super) weights: Option<Arc<[f32]>>,
+    /// Its range is measured on the points as the step before measured them, so that it acts on
+    /// its own part of the model wherever that step has moved the rest.
+    pub(crate) is_beside_previous: bool,
     /// Follows the axis, amount and falloff, so that short runs needn't work it out.
     pub(super) header: Header,
 }
@@ -43,6 +46,7 @@ impl Deformer {
             parameters: parameters.to_vec(),
             falloff: None,
             weights: None,
+            is_beside_previous: false,
             header: Header::new(&axis.slid(), amount, None),
         })
     }

@@ -4,7 +4,7 @@ use nalgebra::Vector3;
 
 use super::Axis;
 use crate::error::{Error, Result, require};
-use crate::median::dot;
+use crate::spatial::median::dot;
 use crate::{Bounds, Model, Up};
 
 const EMPTY: Error =
@@ -38,10 +38,9 @@ pub(super) fn longest_way(bounds: Bounds, up: Up) -> [f32; 3] {
 /// An endless axis through the model's middle, and where the model starts and ends along it.
 /// Its origin is the nearest point to zero, so those two are plain values of `p·axis`.
 pub(super) fn through_middle(model: &Model, direction: [f32; 3]) -> Result<(Axis, [f32; 2])> {
-    let axis = Axis::new([0.0; 3], direction)?;
+    let axis = Axis::preferring(direction, shortest_sides(bounds_of(model)?))?;
     let [along, first] = [axis.direction(), axis.toward()];
     let second = along.cross(&first);
-    let second = second * second[second.iamax()].signum();
     let mut in_frame = Vec::new();
     let runs = model.meshes().flat_map(|mesh| mesh.positions.chunks(1024));
     let boxes = runs.filter_map(|points| {
@@ -52,8 +51,16 @@ pub(super) fn through_middle(model: &Model, direction: [f32; 3]) -> Result<(Axis
         Bounds::of(&in_frame)
     });
     let bounds = boxes.reduce(Bounds::union).ok_or(EMPTY)?;
-    // Rounding must not decide between equal sides.
-    let toward = if bounds.size().y < 0.999 * bounds.size().x { second } else { first };
     let middle = first * bounds.center().x + second * bounds.center().y;
-    Ok((axis.with_origin(middle)?.with_toward(toward)?, [bounds.min.z, bounds.max.z]))
+    Ok((axis.with_origin(middle)?, [bounds.min.z, bounds.max.z]))
+}
+
+/// The coordinate axes along which a box is shortest, and next shortest.
+fn shortest_sides(bounds: Bounds) -> [usize; 2] {
+    let size = bounds.size();
+    // Rounding must not decide between equal sides.
+    let shorter = |a: usize, b: usize| if size[b] < 0.999 * size[a] { b } else { a };
+    let first = shorter(shorter(0, 1), 2);
+    let [a, b] = [[1, 2], [0, 2], [0, 1]][first];
+    [first, shorter(a, b)]
 }

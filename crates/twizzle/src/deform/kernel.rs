@@ -19,6 +19,8 @@ pub(super) struct Tile<'a> {
     pub normals: Channel<'a>,
     pub tangents: Channel<'a>,
     pub weights: &'a [f32],
+    /// The points that the range is measured on, unless they are the positions.
+    pub measured: &'a [[f32; 3]],
 }
 
 /// A position, a normal and a tangent.
@@ -40,14 +42,23 @@ pub(super) trait Compiled: Any + Send + Sync {
         stage: Stage<Expr<'a>>,
         block: &dyn Fn(usize) -> Expr<'a>,
         vertex: Vertex<'a>,
+        measured: Vec3<Expr<'a>>,
     ) -> Vertex<'a>;
+
+    /// Where one point goes, and the Jacobian's columns there.
+    fn differentiate(
+        &self,
+        stage: &Stage<f32>,
+        parameters: &[f32],
+        place: Place<f32>,
+    ) -> [Vec3<f32>; 4];
 
     /// Where a box goes.
     fn bound(
         &self,
         stage: &Stage<Interval>,
         parameters: &[f32],
-        cell: Vec3<Interval>,
+        cell: Place<Interval>,
     ) -> Vec3<Interval>;
 }
 
@@ -82,8 +93,10 @@ impl<F: Formula> Compiled for F {
         stage: Stage<Expr<'a>>,
         block: &dyn Fn(usize) -> Expr<'a>,
         [position, normal, tangent]: Vertex<'a>,
+        measured: Vec3<Expr<'a>>,
     ) -> Vertex<'a> {
-        let moved = stage.moved(self, |index| block(HEADER + index), stage.locate(position));
+        let moved =
+            stage.moved(self, |index| block(HEADER + index), stage.locate_as(position, measured));
         [moved.position, moved.normal(normal).normalized(), moved.tangent(tangent).normalized()]
     }
 
@@ -91,9 +104,21 @@ impl<F: Formula> Compiled for F {
         &self,
         stage: &Stage<Interval>,
         parameters: &[f32],
-        cell: Vec3<Interval>,
+        cell: Place<Interval>,
     ) -> Vec3<Interval> {
-        stage.position(self, |index| Interval::exactly(parameters[index]), stage.locate(cell))
+        stage.position(self, |index| Interval::exactly(parameters[index]), cell)
+    }
+
+    fn differentiate(
+        &self,
+        stage: &Stage<f32>,
+        parameters: &[f32],
+        place: Place<f32>,
+    ) -> [Vec3<f32>; 4] {
+        let moved = stage.moved(self, |index| parameters[index], place);
+        let [x, y, z] = [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]]
+            .map(|[x, y, z]| moved.tangent(Vec3::new(x, y, z)));
+        [moved.position, x, y, z]
     }
 }
 
@@ -113,7 +138,10 @@ fn choose<S: Simd, F: Formula, const SPECIALISE: bool>(
     }
     let (normals, plain) = (
         !tile.normals.1.is_empty(),
-        deformer.falloff.is_none() && tile.weights.is_empty() && tile.tangents.1.is_empty(),
+        deformer.falloff.is_none()
+            && tile.weights.is_empty()
+            && tile.tangents.1.is_empty()
+            && tile.measured.is_empty(),
     );
     // A constant condition keeps the loops that it rules out from being compiled at all.
     if const { SPECIALISE && !F::IS_LONG } && plain {
@@ -203,7 +231,12 @@ fn load<S: Simd, const NORMALS: bool, const EXTRAS: bool>(
         shuffle.load(if source.is_empty() { target } else { source }, start)
     }
     let one = Lanes::splat(shuffle.simd, 1.0);
-    let place = stage.locate(read(shuffle, &tile.positions, start));
+    let point = read(shuffle, &tile.positions, start);
+    let place = if EXTRAS && !tile.measured.is_empty() {
+        stage.locate_as(point, shuffle.load(tile.measured, start))
+    } else {
+        stage.locate(point)
+    };
     let absent = Vec3::new(one, one, one);
     let mut loaded = Loaded { place, weight: one, normal: absent, tangent: absent };
     if EXTRAS && !tile.weights.is_empty() {

@@ -120,7 +120,22 @@ fn run_tile(
 
 fn run_steps(level: Level, steps: &[Deformer], mut channels: [Channel<'_>; 3], first: usize) {
     let count = channels[0].1.len();
-    for step in steps.iter().filter(|step| step.amount != 0.0) {
+    let mut kept = None;
+    for (number, step) in steps.iter().enumerate() {
+        let starts_group = !step.is_beside_previous || number == 0;
+        if starts_group && steps.get(number + 1).is_some_and(|next| next.is_beside_previous) {
+            let (source, target) = &channels[0];
+            kept.get_or_insert([[0.0; 3]; TILE])[..count].copy_from_slice(if source.is_empty() {
+                target
+            } else {
+                source
+            });
+        }
+        if step.amount == 0.0 {
+            continue;
+        }
+        let measured =
+            kept.as_ref().filter(|_| !starts_group).map_or(&[][..], |kept| &kept[..count]);
         let last_weights;
         let mut weights = step.weights.as_deref().map_or(&[][..], |weights| &weights[first..]);
         if (1..count).contains(&weights.len()) {
@@ -130,7 +145,7 @@ fn run_steps(level: Level, steps: &[Deformer], mut channels: [Channel<'_>; 3], f
         // Only the first step reads the source; the rest work in place.
         let [positions, normals, tangents] =
             channels.each_mut().map(|(source, target)| (std::mem::take(source), &mut **target));
-        step.formula.run(level, step, Tile { positions, normals, tangents, weights });
+        step.formula.run(level, step, Tile { positions, normals, tangents, weights, measured });
     }
     for (unread, target) in channels {
         target[..unread.len()].copy_from_slice(unread);

@@ -33,7 +33,7 @@ pub(super) fn key(steps: &[Deformer]) -> u64 {
     let mut hasher = DefaultHasher::new();
     for step in steps {
         step.formula.identify(&mut hasher);
-        (step.falloff.is_some(), step.weights.is_some()).hash(&mut hasher);
+        (step.falloff.is_some(), step.weights.is_some(), step.is_beside_previous).hash(&mut hasher);
     }
     hasher.finish()
 }
@@ -58,14 +58,18 @@ pub(super) fn text(steps: &[Deformer], language: Language) -> Shader {
     let attributes = ["position", "normal", "tangent"];
     let mut vertex = attributes.map(|name| recorder.input_vector(&format!("{source}{name}")));
     let (mut floats, mut weights) = (0, Vec::new());
+    let mut measured = vertex[0];
     for step in steps {
+        if !step.is_beside_previous {
+            measured = vertex[0];
+        }
         let block = |index| recorder.input_element("twizzle_parameters", floats + index);
         let mut stage = Stage::new(Order::Tilted, step.falloff.is_some(), block);
         if step.weights.is_some() {
             weights.push(format!("weight{}", weights.len()));
             stage = stage.weighted(recorder.input(&weights[weights.len() - 1]));
         }
-        vertex = step.formula.record(stage, &block, vertex);
+        vertex = step.formula.record(stage, &block, vertex, measured);
         floats += HEADER + step.parameters.len().next_multiple_of(4);
     }
     let (names, results) = (

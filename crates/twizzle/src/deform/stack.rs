@@ -1,6 +1,6 @@
 //! What a deformer, or a stack of them, can do.
 
-use super::{Deformer, Job, Shader, bounds, run, shader, whole};
+use super::{Deformer, Job, Shader, bounds, models, run, shader};
 use crate::error::{Result, require, require_length};
 use crate::{Bounds, Language, Model};
 
@@ -62,7 +62,7 @@ pub trait Deform {
             .into_iter()
             .try_for_each(|(what, expected, found)| require_length(what, expected, found))?;
         require(tangents.len() <= normals.len(), "normals", "given along with tangents")?;
-        whole::check_weights(self.steps(), positions.len())?;
+        models::check_weights(self.steps(), positions.len())?;
         run(
             self.steps(),
             Job {
@@ -75,11 +75,12 @@ pub trait Deform {
         Ok(())
     }
 
-    /// Deforms every part of a model as one object, with its normals, tangents and morph targets.
+    /// Deforms every part of a model as one object, with its normals, tangents, morph targets
+    /// and Gaussian splats. A glTF's joints, pivots, cameras and hidden parts follow when it is saved.
     /// It adds no vertices: [`Refiner`](crate::refine::Refiner) does that. On an error the model
     /// is unchanged.
     fn deform(&self, model: &mut Model) -> Result<()> {
-        whole::deform(self.steps(), model)
+        models::deform(self.steps(), model)
     }
 
     /// A box that holds the deformed image of everything in `bounds`, found without any vertices.

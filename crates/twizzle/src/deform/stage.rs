@@ -57,6 +57,8 @@ pub(super) struct Stage<T> {
 pub(super) struct Place<T> {
     point: Vec3<T>,
     p: Vec3<Sparse<T>>,
+    /// Where the point counts as being along the axis, and that clamped to the range.
+    station: Sparse<T>,
     along: Sparse<T>,
 }
 
@@ -102,7 +104,7 @@ impl<T: Real> Stage<T> {
         &self,
         formula: &impl Formula,
         parameter: impl Fn(usize) -> T,
-        Place { point, p, along }: Place<T>,
+        Place { point, p, along, .. }: Place<T>,
     ) -> Vec3<T> {
         let amount = if let Some(falloff) = self.falloff {
             self.amount * strength(falloff, point)
@@ -129,9 +131,9 @@ impl<T: Real> Stage<T> {
         &self,
         formula: &impl Formula,
         parameter: impl Fn(usize) -> T,
-        Place { point, p, along }: Place<T>,
+        Place { point, p, station, along }: Place<T>,
     ) -> Moved<T> {
-        let inside = (p.z - along).abs().if_below(
+        let inside = (station - along).abs().if_below(
             Sparse::new(self.slack),
             along.constant(1.0),
             along.constant(0.0),
@@ -173,8 +175,15 @@ impl<T: Real> Stage<T> {
 
     #[inline(always)]
     pub fn locate(&self, point: Vec3<T>) -> Place<T> {
-        let p = self.frame.enter(point - self.origin);
-        Place { point, p, along: Sparse::new(p.z.value.max(self.range[0]).min(self.range[1])) }
+        self.locate_as(point, point)
+    }
+
+    /// A point that counts as being as far along the axis as `measured` is.
+    #[inline(always)]
+    pub fn locate_as(&self, point: Vec3<T>, measured: Vec3<T>) -> Place<T> {
+        let station = self.frame.enter(measured - self.origin).z;
+        let along = Sparse::new(station.value.max(self.range[0]).min(self.range[1]));
+        Place { point, p: self.frame.enter(point - self.origin), station, along }
     }
 }
 

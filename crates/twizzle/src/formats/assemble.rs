@@ -1,9 +1,10 @@
 //! Makes parts out of one list of vertices and groups of elements, as OBJ and PLY have them.
 
 use super::error::Result;
+use super::gaps;
 use super::polygon::Triangulator;
-use crate::model::gather;
-use crate::{Material, Mesh, Part};
+use crate::model::{Attribute, gather, gather_attributes};
+use crate::{Material, Mesh, Model, Part};
 
 /// The most parts in a model.
 const PART_LIMIT: usize = 1_000_000;
@@ -20,39 +21,52 @@ pub(super) enum Shape {
     Polygon(u32),
 }
 
-/// Elements of any shape, stored as runs of equal ones.
+/// Elements in a row that have one shape and the same face values.
+struct Run {
+    shape: Shape,
+    /// Their place in the table of face values.
+    row: u32,
+    corner_count: usize,
+}
+
+/// Elements of any shape.
 #[derive(Default)]
 pub(super) struct Elements {
     pub corners: Vec<u32>,
-    /// Each shape, and how many corners in a row belong to elements of it.
-    runs: Vec<(Shape, usize)>,
+    runs: Vec<Run>,
 }
 
 impl Elements {
+    /// Adds elements of one shape, whose values are in this row of the table of face values.
     #[inline]
-    pub fn add(&mut self, shape: Shape, corners: impl IntoIterator<Item = u32>) {
+    pub fn add(&mut self, shape: Shape, row: u32, corners: impl IntoIterator<Item = u32>) {
         let before = self.corners.len();
         self.corners.extend(corners);
-        let added = self.corners.len() - before;
+        let corner_count = self.corners.len() - before;
         match self.runs.last_mut() {
-            Some((last, length)) if *last == shape => *length += added,
-            _ => self.runs.push((shape, added)),
+            Some(last) if (last.shape, last.row) == (shape, row) => {
+                last.corner_count += corner_count
+            }
+            _ => self.runs.push(Run { shape, row, corner_count }),
         }
     }
 
     /// Triangles and lines, and then loose points.
-    fn resolve(mut self, positions: &[[f32; 3]]) -> (Mesh, Vec<u32>) {
-        let (mut mesh, mut points) = (Mesh::default(), Vec::new());
-        if let [(Shape::Polygon(3), _)] = self.runs[..] {
+    fn resolve(mut self, positions: &[[f32; 3]], face_values: &[Attribute]) -> (Mesh, Vec<u32>) {
+        let mut mesh = Mesh::default();
+        let mut points = Vec::new();
+        if let ([Run { shape: Shape::Polygon(3), .. }], []) = (&self.runs[..], face_values) {
             self.corners.shrink_to_fit();
             mesh.triangles = bytemuck::try_cast_vec(self.corners)
                 .unwrap_or_else(|(_, corners)| corners.as_chunks().0.to_vec());
             return (mesh, points);
         }
-        let (mut triangulator, mut rest) = (Triangulator::default(), &self.corners[..]);
-        for (shape, length) in self.runs {
+        let mut triangulator = Triangulator::default();
+        let mut rest = &self.corners[..];
+        let mut rows = Vec::new();
+        for Run { shape, row, corner_count } in self.runs {
             let corners;
-            (corners, rest) = rest.split_at(length);
+            (corners, rest) = rest.split_at(corner_count);
             match shape {
                 Shape::Point => points.extend(corners),
                 Shape::Line(size) => {
@@ -61,11 +75,17 @@ impl Elements {
                 }
                 Shape::Polygon(3) => mesh.triangles.extend(corners.as_chunks::<3>().0),
                 Shape::Polygon(size) => {
-                    corners.chunks(size as usize).for_each(|polygon| {
-                        triangulator.add(polygon, positions, &mut mesh.triangles)
-                    });
+                    for polygon in corners.chunks(size as usize) {
+                        triangulator.add(polygon, positions, &mut mesh.triangles);
+                    }
                 }
             }
+            if !face_values.is_empty() {
+                rows.resize(mesh.triangles.len(), row);
+            }
+        }
+        if !rows.is_empty() {
+            mesh.face_attributes = gather_attributes(face_values, &rows);
         }
         (mesh, points)
     }
@@ -74,16 +94,33 @@ impl Elements {
 #[derive(Default)]
 pub(super) struct Group {
     pub name: String,
+    /// The OBJ object that it is a named group of, or empty.
+    pub object: String,
     pub material: Material,
     pub elements: Elements,
 }
 
+/// A model with a part for each group. Vertices whose position is not finite are left out.
+pub(super) fn model(
+    vertices: Mesh,
+    groups: Vec<Group>,
+    face_values: &[Attribute],
+    notices: &mut Vec<String>,
+) -> Result<Model> {
+    let mut runs = groups.iter().flat_map(|group| &group.elements.runs);
+    let had_polygons = runs.any(|run| matches!(run.shape, Shape::Polygon(4..)));
+    let mut parts = parts(vertices, groups, face_values)?;
+    notices.extend(gaps::leave_out(&mut parts));
+    Ok(Model { had_polygons, ..Model::new(parts) })
+}
+
 /// Each part gets the vertices that it uses, in order. The first also keeps those that none uses.
-pub(super) fn parts(vertices: Mesh, groups: Vec<Group>) -> Result<Vec<Part>> {
+fn parts(vertices: Mesh, groups: Vec<Group>, face_values: &[Attribute]) -> Result<Vec<Part>> {
     let mut drafts: Vec<(Part, Vec<u32>)> = Vec::new();
-    for Group { name, material, elements } in groups {
-        let (mesh, points) = elements.resolve(&vertices.positions);
-        let part = Part { name, material, ..Part::default() };
+    for Group { name, object, material, elements } in groups {
+        let (mesh, points) = elements.resolve(&vertices.positions, face_values);
+        let mut part = Part { name, material, ..Part::default() };
+        part.source.object = object;
         if !mesh.is_cloud() {
             drafts.push((Part { mesh, ..part.clone() }, Vec::new()));
         }
@@ -93,10 +130,7 @@ pub(super) fn parts(vertices: Mesh, groups: Vec<Group>) -> Result<Vec<Part>> {
     }
     if drafts.len() <= 1 {
         let part = drafts.pop().unwrap_or_default().0;
-        return Ok(vec![Part {
-            mesh: Mesh { triangles: part.mesh.triangles, lines: part.mesh.lines, ..vertices },
-            ..part
-        }]);
+        return Ok(vec![Part { mesh: vertices.with_elements(part.mesh), ..part }]);
     }
     check_part_count(drafts.len())?;
 
@@ -115,13 +149,13 @@ pub(super) fn parts(vertices: Mesh, groups: Vec<Group>) -> Result<Vec<Part>> {
         .extend((0..).zip(&marks).filter(|(_, mark)| **mark == UNUSED).map(|(vertex, _)| vertex));
     let finish = |(mut part, mut used): (Part, Vec<u32>)| {
         used.sort_unstable();
-        (0..).zip(&used).for_each(|(place, &vertex)| marks[vertex as usize] = place);
-        part.mesh.indices_mut().for_each(|index| *index = marks[*index as usize]);
-        part.mesh = Mesh {
-            triangles: part.mesh.triangles,
-            lines: part.mesh.lines,
-            ..vertices.gather(&used)
-        };
+        for (place, &vertex) in (0..).zip(&used) {
+            marks[vertex as usize] = place;
+        }
+        for index in part.mesh.indices_mut() {
+            *index = marks[*index as usize];
+        }
+        part.mesh = vertices.gather(&used).with_elements(part.mesh);
         part.mesh.file_indices = if vertices.file_indices.is_empty() {
             used
         } else {

@@ -25,7 +25,7 @@ pub trait Companions {
     /// anywhere, or to one large buffer again and again.
     fn read(&mut self, path: &str, role: Role) -> Result<Vec<u8>, String>;
 
-    /// The pixels of a PNG or JPEG.
+    /// The pixels of a PNG, JPEG or WebP.
     fn decode(&mut self, bytes: &[u8]) -> Result<Image, String>;
 }
 
@@ -81,12 +81,33 @@ pub(super) fn picture_kind(bytes: &[u8]) -> Option<(&'static str, &'static str)>
         .map(|kind| kind.2)
 }
 
-/// A picture's own file if it has one, or else a fresh PNG.
+/// The extension for a picture that an MTL names. Those may be of kinds that we cannot decode.
+pub(super) fn map_extension(path: &str, bytes: &[u8]) -> Option<&'static str> {
+    let kinds: [(&[u8], _); 10] = [
+        (b"BM", "bmp"),
+        (b"GIF8", "gif"),
+        (b"II*\0", "tif"),
+        (b"MM\0*", "tif"),
+        (b"v/1\x01", "exr"),
+        (b"#?RADIANCE", "hdr"),
+        (b"#?RGBE", "hdr"),
+        (b"8BPS", "psd"),
+        (b"P6", "ppm"),
+        (b"P5", "pgm"),
+    ];
+    let marked = kinds.into_iter().find(|(mark, _)| bytes.starts_with(mark)).map(|kind| kind.1);
+    // A TGA has no mark, only a colour map flag and an image type from a short list.
+    let is_tga =
+        path.to_lowercase().ends_with(".tga") && matches!(bytes, [_, 0 | 1, 1..=3 | 9..=11, ..]);
+    picture_kind(bytes).map(|kind| kind.0).or(marked).or(is_tga.then_some("tga"))
+}
+
+/// A picture's own file if that is a PNG or JPEG, which every reader takes, or else a fresh PNG.
 pub(super) fn encoded<'a>(
     image: &'a Image,
     attachments: &mut dyn Attachments,
 ) -> io::Result<Cow<'a, [u8]>> {
-    match image.file().filter(|file| picture_kind(file).is_some()) {
+    match image.file().filter(|file| matches!(picture_kind(file), Some(("png" | "jpg", _)))) {
         Some(file) => Ok(file.into()),
         None => attachments.encode(image).map(Cow::Owned),
     }

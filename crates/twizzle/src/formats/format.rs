@@ -1,9 +1,10 @@
+use std::borrow::Cow;
 use std::io::{self, Write};
 
 #[cfg(feature = "gltf")]
 use super::gltf::{self, Container};
 use super::points::{self, Style};
-use super::{Attachments, Companions, ReadError, obj, ply, stl};
+use super::{Attachments, Companions, ReadError, condense_notices, obj, ply, stl};
 use crate::Model;
 
 /// A kind of model file.
@@ -72,13 +73,26 @@ impl Format {
 
     /// Reads a whole file. `companions` supplies any others that it names.
     pub fn read(self, bytes: &[u8], companions: &mut dyn Companions) -> Result<Loaded, ReadError> {
-        match self {
+        let Loaded { model, notices } = match self {
             Self::Obj => obj::read(bytes, companions),
             Self::Ply => ply::read(bytes, companions),
             Self::Stl => stl::read(bytes),
             Self::Xyz | Self::Pts | Self::Csv | Self::Txt => points::read(bytes),
             #[cfg(feature = "gltf")]
             Self::Gltf | Self::Glb | Self::Vrm => gltf::read(bytes, companions),
+        }?;
+        Ok(Loaded { model, notices: condense_notices(notices) })
+    }
+
+    /// Whether it can hold morph targets. A model goes into any other format in its
+    /// [default pose](Model::in_default_pose).
+    pub fn holds_targets(self) -> bool {
+        match self {
+            Self::Obj | Self::Ply | Self::Stl | Self::Xyz | Self::Pts | Self::Csv | Self::Txt => {
+                false
+            }
+            #[cfg(feature = "gltf")]
+            Self::Gltf | Self::Glb | Self::Vrm => true,
         }
     }
 
@@ -89,7 +103,11 @@ impl Format {
         out: &mut dyn Write,
         attachments: &mut dyn Attachments,
     ) -> io::Result<Vec<String>> {
-        match self {
+        let posed =
+            if self.holds_targets() { Cow::Borrowed(model) } else { model.in_default_pose() };
+        let was_posed = matches!(posed, Cow::Owned(_));
+        let model = &*posed;
+        let mut notices = match self {
             Self::Obj => obj::write(model, out, attachments),
             Self::Ply => ply::write(model, out, attachments),
             Self::Stl => stl::write(model, out),
@@ -103,6 +121,13 @@ impl Format {
             Self::Glb => gltf::write(model, Container::Binary, out, attachments),
             #[cfg(feature = "gltf")]
             Self::Vrm => gltf::write(model, Container::Vrm, out, attachments),
+        }?;
+        if was_posed {
+            notices.push(
+                "saved the pose that the morph targets' own weights give, and not the targets"
+                    .to_owned(),
+            );
         }
+        Ok(condense_notices(notices))
     }
 }

@@ -13,22 +13,26 @@
 //! ```
 
 mod assemble;
+mod binary;
 mod color;
 mod companions;
 mod error;
 mod format;
+mod gaps;
 #[cfg(feature = "gltf")]
 mod gltf;
 mod losses;
+mod notices;
 mod obj;
 mod origin;
 mod ply;
 mod points;
 mod polygon;
-mod scalar;
 mod stl;
 mod text;
 
 pub use companions::{Alone, Attachments, Companions, Role};
 pub use error::{Place, ReadError};
 pub use format::{Format, Loaded};
+#[doc(hidden)] // for twizzle-io, which adds notices of its own
+pub use notices::condense_notices;

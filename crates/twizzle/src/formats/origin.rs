@@ -1,5 +1,6 @@
 //! Keeps the detail of data that lies far from zero, by measuring it from an origin nearby.
 
+use super::gaps::is_gap;
 use crate::Bounds;
 
 /// Past this, neighbouring `f32` values are a thousandth or more apart.
@@ -19,7 +20,9 @@ pub(super) struct Positions {
 impl Positions {
     pub fn new(points: &[[f64; 3]]) -> Self {
         let rounded: Vec<_> = points.iter().map(|point| point.map(|value| value as f32)).collect();
-        let may_be_far = Bounds::of(&rounded).is_some_and(|bounds| {
+        // A box ignores NaN, except in its first point.
+        let first = rounded.iter().position(|point| !is_gap(point)).unwrap_or(rounded.len());
+        let may_be_far = Bounds::of(&rounded[first..]).is_some_and(|bounds| {
             let distance = f64::from(bounds.min.coords.amax().max(bounds.max.coords.amax()));
             distance > FAR || distance > FAR_IN_SIZES * f64::from(bounds.size().amax())
         });
@@ -49,9 +52,9 @@ impl Positions {
     /// The origin, and the positions measured from it.
     pub fn finish(self) -> ([f64; 3], Vec<[f32; 3]>) {
         let Self { mut rounded, residuals } = self;
-        let origin = choose(
-            rounded.iter().step_by(sample_step(rounded.len())).map(|point| point.map(f64::from)),
-        );
+        let step = sample_step(rounded.len());
+        let sample = rounded.chunks(step).filter_map(|run| run.iter().find(|point| !is_gap(point)));
+        let origin = choose(sample.map(|point| point.map(f64::from)));
         if origin != [0.0; 3] {
             let residuals = residuals.iter().chain(std::iter::repeat(&[0.0; 3]));
             for (point, residual) in rounded.iter_mut().zip(residuals) {

@@ -24,7 +24,7 @@ impl Triangulator {
         let normal: Vector3<f64> = fan.clone().sum();
 
         self.ears.clear();
-        if !fan.into_iter().all(|blade| blade.dot(&normal) > 0.0) {
+        if normal.sum().is_finite() && !fan.into_iter().all(|blade| blade.dot(&normal) > 0.0) {
             let across = normal
                 .cross(&Vector3::ith(normal.iamin(), 1.0))
                 .try_normalize(0.0)

@@ -8,8 +8,8 @@ use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 
 use super::exact::normalized;
 use super::sweep::Pair;
-use crate::median::{Tagged, cut, dot};
 use crate::parallel::{for_chunks, join};
+use crate::spatial::median::{Tagged, cut, dot};
 
 /// Points from which threads pay for waking.
 const WORTH_THREADS: usize = 4096;

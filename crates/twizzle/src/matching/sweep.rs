@@ -4,9 +4,9 @@ use fearless_simd::{dispatch, f32x16, i32x16, prelude::*};
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 
 use super::assignment::{Workspace, solve};
-use crate::median::{Tagged, cut, dot};
 use crate::parallel::join;
 use crate::real::simd_level;
+use crate::spatial::median::{Tagged, cut, dot};
 
 pub(super) const BLOCK: usize = 32;
 const WIDTH: usize = BLOCK / 16;

@@ -2,7 +2,7 @@
 
 use nalgebra::{Affine3, Matrix3, Vector3};
 
-use super::{Model, Up};
+use super::{Edit, Model, Up};
 use crate::error::{Result, require};
 
 #[derive(Clone, Copy, Debug)]
@@ -52,8 +52,9 @@ impl Model {
             let result = matrix * Vector3::from_column_slice(&vector[..3]).cast::<f64>();
             vector[..3].copy_from_slice(result.cast::<f32>().as_slice());
         };
-        for part in &mut self.parts {
+        for part in self.all_parts_mut() {
             let mesh = &mut part.mesh;
+            mesh.transform_splats(&|_| moves);
             mesh.positions.iter_mut().for_each(|position| apply(&moves, position));
             mesh.normals.iter_mut().for_each(|normal| apply(&turns, normal));
             mesh.tangents.iter_mut().for_each(|tangent| apply(&turns, tangent));
@@ -70,6 +71,6 @@ impl Model {
         }
         self.origin = (moves * Vector3::from(self.origin)).into();
         self.up = conversion.to;
-        self.conversions.push(conversion);
+        self.history.push(Edit::Convert(conversion));
     }
 }

@@ -1,3 +1,4 @@
+use std::any::Any;
 use std::sync::Arc;
 
 use super::Image;
@@ -13,11 +14,33 @@ pub struct Material {
     pub texture: Option<Texture>,
     /// What alpha means. Default: nothing.
     pub alpha: Alpha,
+    /// Whether triangles show from behind too. Default: yes, since only glTF says.
+    pub double_sided: bool,
+    /// Whatever else its file says of it. Default: nothing.
+    pub source: MaterialSource,
+}
+
+/// The statements and maps of an OBJ's material, kept so that saving as OBJ gives them back.
+/// They do not count when materials are compared.
+#[derive(Clone, Debug, Default)]
+pub struct MaterialSource(pub(crate) Option<Arc<dyn Any + Send + Sync>>);
+
+impl PartialEq for MaterialSource {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
 }
 
 impl Default for Material {
     fn default() -> Self {
-        Self { name: String::new(), color: [1.0; 4], texture: None, alpha: Alpha::Opaque }
+        Self {
+            name: String::new(),
+            color: [1.0; 4],
+            texture: None,
+            alpha: Alpha::Opaque,
+            double_sided: true,
+            source: MaterialSource::default(),
+        }
     }
 }
 
@@ -30,7 +53,9 @@ impl Material {
             .map(|texture| (Arc::as_ptr(&texture.image), texture.wrap, texture.filter));
         let cutoff =
             if let Alpha::Mask(cutoff) = self.alpha { Some(cutoff.to_bits()) } else { None };
-        (&self.name, self.color.map(f32::to_bits), texture, cutoff, self.alpha == Alpha::Blend)
+        let source = self.source.0.as_ref().map(|source| Arc::as_ptr(source).cast::<()>());
+        let flags = [self.alpha == Alpha::Blend, self.double_sided];
+        (&self.name, self.color.map(f32::to_bits), texture, cutoff, flags, source)
     }
 }
 
@@ -43,6 +68,18 @@ pub enum Alpha {
     Mask(f32),
     /// The surface is translucent.
     Blend,
+}
+
+impl Alpha {
+    /// The alpha below which nothing is there.
+    pub fn cutoff(self) -> f32 {
+        match self {
+            Self::Opaque => f32::MIN,
+            Self::Mask(cutoff) => cutoff,
+            // What rounds to a byte of zero.
+            Self::Blend => 0.5 / 255.0,
+        }
+    }
 }
 
 /// A picture, and how it is laid on a surface. Clones share the pixels.

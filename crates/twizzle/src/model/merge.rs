@@ -13,19 +13,12 @@ pub(crate) struct FileOrder {
 }
 
 impl Model {
-    /// One point for each of the file's own vertices, in the file's order: what a morph pairs by.
-    /// Plain material colours become vertex colours.
-    pub fn to_cloud(&self) -> Mesh {
-        self.cloud().into_owned()
-    }
-
+    /// One point for each of the file's own vertices, in the file's order.
     pub(crate) fn cloud(&self) -> Cow<'_, Mesh> {
         match (self.joined(), self.file_order()) {
             (joined, Some(order)) => Cow::Owned(joined.gather(&order.firsts)),
             (joined, None) if joined.is_cloud() => joined,
-            (joined, None) => {
-                Cow::Owned(Mesh { triangles: Vec::new(), lines: Vec::new(), ..joined.into_owned() })
-            }
+            (joined, None) => Cow::Owned(joined.into_owned().with_elements(Mesh::default())),
         }
     }
 
@@ -43,6 +36,7 @@ impl Model {
         let mut merged = Mesh {
             triangles: joined.triangles.clone(),
             lines: joined.lines.clone(),
+            face_attributes: joined.face_attributes.clone(),
             ..joined.gather(&firsts)
         };
         merged.indices_mut().for_each(|index| *index = places[*index as usize]);
@@ -87,6 +81,8 @@ impl Model {
         for part @ Part { mesh, .. } in &self.parts {
             let (start, end) = (all.positions.len(), all.positions.len() + mesh.positions.len());
             all.positions.extend(&mesh.positions);
+            append_scalars(&mut all.attributes, &mesh.attributes, start);
+            append_scalars(&mut all.face_attributes, &mesh.face_attributes, all.triangles.len());
             all.triangles.extend(
                 mesh.triangles.iter().map(|triangle| triangle.map(|index| index + start as u32)),
             );
@@ -104,23 +100,26 @@ impl Model {
                 all.colors.extend(mesh.colors.iter().map(|&color| tinted(color, tint)));
                 all.colors.resize(end, tint);
             }
-            for scalar in mesh.attributes.iter().filter(|attribute| attribute.width == 1) {
-                let known = all
-                    .attributes
-                    .iter()
-                    .position(|other| other.name == scalar.name)
-                    .unwrap_or_else(|| {
-                        all.attributes.push(Attribute::scalar(&scalar.name, Vec::new()));
-                        all.attributes.len() - 1
-                    });
-                all.attributes[known].values.resize(start, f64::NAN);
-                all.attributes[known].values.extend(&scalar.values);
-            }
         }
-        all.attributes
-            .iter_mut()
-            .for_each(|scalar| scalar.values.resize(all.positions.len(), f64::NAN));
+        for scalar in &mut all.attributes {
+            scalar.values.resize(all.positions.len(), f64::NAN);
+        }
+        for scalar in &mut all.face_attributes {
+            scalar.values.resize(all.triangles.len(), f64::NAN);
+        }
         Cow::Owned(all)
+    }
+}
+
+/// Adds a part's scalars to those of the same names, after `start` earlier items.
+fn append_scalars(all: &mut Vec<Attribute>, attributes: &[Attribute], start: usize) {
+    for scalar in attributes.iter().filter(|attribute| attribute.width == 1) {
+        let known = all.iter().position(|other| other.name == scalar.name).unwrap_or_else(|| {
+            all.push(scalar.with_values(Vec::new()));
+            all.len() - 1
+        });
+        all[known].values.resize(start, f64::NAN);
+        all[known].values.extend(&scalar.values);
     }
 }
 

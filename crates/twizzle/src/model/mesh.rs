@@ -20,11 +20,18 @@ pub struct Mesh {
     pub(crate) file_indices: Vec<u32>,
     pub(crate) triangles: Vec<[u32; 3]>,
     pub(crate) lines: Vec<[u32; 2]>,
+    /// One number each for every triangle.
+    pub(crate) face_attributes: Vec<Attribute>,
+    /// Edges of the triangles that a viewer should outline.
+    pub(crate) outline: Vec<[u32; 2]>,
 }
 
 impl Mesh {
     /// The most vertices, and the most triangles, in one mesh.
     pub const LIMIT: usize = 1_000_000_000;
+
+    /// The face attribute that holds an OBJ's smoothing groups. Zero is flat.
+    pub(crate) const SMOOTHING_GROUP: &str = "smoothing_group";
 
     /// A surface. Triangles wind counter-clockwise, seen from the front.
     pub fn new(positions: Vec<[f32; 3]>, triangles: Vec<[u32; 3]>) -> Result<Self> {
@@ -130,6 +137,24 @@ impl Mesh {
     /// Further numbers for each vertex.
     pub fn attributes(&self) -> &[Attribute] {
         &self.attributes
+    }
+
+    /// Further numbers for each triangle: a PLY's face properties, or an OBJ's `smoothing_group`.
+    pub fn face_attributes(&self) -> &[Attribute] {
+        &self.face_attributes
+    }
+
+    pub(crate) fn smoothing_groups(&self) -> Option<&[f64]> {
+        let mut attributes = self.face_attributes.iter();
+        attributes.find(|it| it.name == Self::SMOOTHING_GROUP).map(|groups| &groups.values[..])
+    }
+
+    /// The places among the attributes of each set of skin joints and of its weights.
+    pub(crate) fn skin_sets(&self) -> Vec<[usize; 2]> {
+        let find =
+            |name: String| self.attributes.iter().position(|it| it.name == name && it.width == 4);
+        let set = |set| Some([find(format!("JOINTS_{set}"))?, find(format!("WEIGHTS_{set}"))?]);
+        (0..).map_while(set).collect()
     }
 
     /// The three vertices of each triangle.

@@ -3,35 +3,42 @@
 mod attribute;
 mod bounds;
 mod convert;
+mod history;
 mod image;
 mod material;
 mod merge;
 mod mesh;
+#[expect(clippy::module_inception, reason = "a file is named for its type")]
+mod model;
 mod remap;
 mod seams;
 mod shading;
+mod splats;
 mod target;
 mod track;
 mod weld;
-mod whole;
 
-pub use attribute::Attribute;
+pub(crate) use attribute::gather_attributes;
+pub use attribute::{Attribute, NumberType};
 pub use bounds::Bounds;
 pub(crate) use convert::Conversion;
+pub(crate) use history::{Edit, Warp};
 pub use image::{Image, color_byte, linear_to_srgb, srgb_to_linear};
-pub use material::{Alpha, Filter, Material, Texture, Wrap};
+pub use material::{Alpha, Filter, Material, MaterialSource, Texture, Wrap};
 pub(crate) use merge::tinted;
 pub use mesh::Mesh;
+#[cfg(feature = "gltf")]
+pub(crate) use model::Link;
+pub(crate) use model::shortest_sum;
+pub use model::{Model, Part, Source, Up};
 pub(crate) use remap::gather;
 pub(crate) use seams::Seams;
 pub(crate) use shading::Reshading;
+#[cfg(feature = "gltf")]
+pub(crate) use splats::LEAST_RADIUS;
 pub use target::Target;
 pub(crate) use target::differences;
 #[cfg(feature = "gltf")]
 pub(crate) use track::Interpolation;
 pub(crate) use track::Track;
 pub(crate) use weld::{position_key, weld};
-#[cfg(feature = "gltf")]
-pub(crate) use whole::Link;
-pub(crate) use whole::shortest_sum;
-pub use whole::{Model, Part, Source, Up};

@@ -1,7 +1,7 @@
 //! Picking and reordering a mesh's vertices, with everything that they carry.
 
 use super::mesh::require_indices;
-use super::{Attribute, Mesh, Target};
+use super::{Mesh, Target, gather_attributes};
 use crate::error::Result;
 
 /// `items[i]` for each index. An absent attribute stays absent.
@@ -21,18 +21,15 @@ impl Mesh {
     }
 
     pub(crate) fn gather(&self, vertices: &[u32]) -> Self {
-        let attribute = |Attribute { name, width, values }: &Attribute| {
-            let values =
-                vertices.iter().flat_map(|&vertex| &values[vertex as usize * width..][..*width]);
-            Attribute { name: name.clone(), width: *width, values: values.copied().collect() }
-        };
         let target = |target: &Target| {
+            let attributes = gather_attributes(&target.attributes, vertices);
             let found = (0..).zip(vertices).filter_map(|(new, old)| {
                 Some((new, target.vertices.binary_search(old).ok()? as u32))
             });
             let (vertices, entries): (Vec<u32>, Vec<u32>) = found.unzip();
             let lists = [&target.positions, &target.normals, &target.tangents];
-            target.with_lists(vertices, lists.map(|list| gather(list, &entries)))
+            let lists = lists.map(|list| gather(list, &entries));
+            Target { attributes, ..target.with_lists(vertices, lists) }
         };
         Self {
             positions: gather(&self.positions, vertices),
@@ -40,7 +37,7 @@ impl Mesh {
             tangents: gather(&self.tangents, vertices),
             uvs: gather(&self.uvs, vertices),
             colors: gather(&self.colors, vertices),
-            attributes: self.attributes.iter().map(attribute).collect(),
+            attributes: gather_attributes(&self.attributes, vertices),
             targets: self.targets.iter().map(target).collect(),
             ..Self::default()
         }
@@ -49,6 +46,23 @@ impl Mesh {
     /// Every vertex index of the triangles and lines.
     pub(crate) fn indices_mut(&mut self) -> impl Iterator<Item = &mut u32> {
         self.triangles.as_flattened_mut().iter_mut().chain(self.lines.as_flattened_mut())
+    }
+
+    /// Takes the triangles and lines away, as a mesh that has no vertices yet.
+    pub(crate) fn take_elements(&mut self) -> Self {
+        Self {
+            triangles: std::mem::take(&mut self.triangles),
+            lines: std::mem::take(&mut self.lines),
+            face_attributes: std::mem::take(&mut self.face_attributes),
+            outline: std::mem::take(&mut self.outline),
+            ..Self::default()
+        }
+    }
+
+    /// These vertices, with another mesh's triangles and lines.
+    pub(crate) fn with_elements(self, elements: Self) -> Self {
+        let Self { triangles, lines, face_attributes, outline, .. } = elements;
+        Self { triangles, lines, face_attributes, outline, ..self }
     }
 
     /// The normals at length 1. A vertex that has none takes that of its faces.

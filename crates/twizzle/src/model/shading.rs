@@ -45,6 +45,11 @@ impl<'a> Reshading<'a> {
         all
     }
 
+    /// The triangles that touch a vertex or its copies.
+    pub fn triangles_round(&self, vertex: u32) -> impl Iterator<Item = [u32; 3]> + Clone {
+        self.triangles_at(self.group_of[vertex as usize])
+    }
+
     /// The corners of every triangle that touches these vertices or their copies.
     pub fn corners_round(&self, vertices: &[u32]) -> impl Iterator<Item = u32> {
         let groups = self.groups(vertices.iter().copied());
@@ -91,34 +96,27 @@ impl<'a> Reshading<'a> {
 
 impl Mesh {
     /// Gives a mesh that has no normals some: smooth across edges that bend less than `crease`
-    /// radians, and sharp across the rest, where vertices are split.
+    /// radians, and sharp across the rest, where vertices are split. Where its OBJ had smoothing
+    /// groups, those decide instead.
     #[must_use]
     pub fn with_smooth_normals(mut self, crease: f32) -> Self {
         if !self.normals.is_empty() || self.triangles.is_empty() {
             return self;
         }
         let normals = self.corner_normals(crease.cos());
-        let (mut seams, mut triangles, lines) = (
-            Seams::default(),
-            std::mem::take(&mut self.triangles),
-            std::mem::take(&mut self.lines),
-        );
-        for (corner, normal) in triangles.as_flattened_mut().iter_mut().zip(&normals) {
+        let mut elements = self.take_elements();
+        let corners = elements.triangles.as_flattened_mut();
+        let mut seams = Seams::default();
+        for (corner, normal) in corners.iter_mut().zip(&normals) {
             *corner = seams.corner(*corner, position_key(normal));
         }
-        let keys = seams.finish(&mut self, triangles.as_flattened_mut().iter_mut());
-        Self {
-            normals: keys
-                .into_iter()
-                .map(|key| key.unwrap_or_default().map(f32::from_bits))
-                .collect(),
-            triangles,
-            lines,
-            ..self
-        }
+        let keys = seams.finish(&mut self, corners.iter_mut());
+        let normal = |key: Option<[u32; 3]>| key.unwrap_or_default().map(f32::from_bits);
+        self.normals = keys.into_iter().map(normal).collect();
+        self.with_elements(elements)
     }
 
-    /// For each corner, the mean of the faces at its point that lean less than this from its own.
+    /// For each corner, the mean of the faces at its point that are smooth with its own.
     fn corner_normals(&self, least_cosine: f32) -> Vec<[f32; 3]> {
         /// Past this many faces round a point, comparing each with each would be slow.
         const MOST_COMPARED: usize = 64;
@@ -130,6 +128,7 @@ impl Mesh {
             let area = self.area_vector(self.triangles[triangle as usize]);
             (area.try_normalize(0.0).unwrap_or_default().cast(), area.norm())
         });
+        let groups = self.smoothing_groups();
         let at_run = |first: u32| {
             let run = (first..(first + RUN).min(points as u32)).map(|point| around.of(point));
             // Gathered in a loop of their own, so that the cache misses overlap.
@@ -138,9 +137,20 @@ impl Mesh {
             for corners in run {
                 let all = rest.split_off(..corners.len()).unwrap_or_default();
                 normals.extend(all.iter().zip(corners).map(|(&(own, _), &corner)| {
-                    let compared = all.iter().step_by(all.len().div_ceil(MOST_COMPARED));
-                    let alike = compared.filter(|other| other.0.dot(&own) >= least_cosine);
-                    let sum: Vector3<f64> = alike.map(|(normal, area)| normal.cast() * *area).sum();
+                    let is_smooth_with = |normal: &Vector3<f32>, other: u32| match groups {
+                        Some(groups) => {
+                            let group = groups[corner as usize / 3];
+                            group != 0.0 && group == groups[other as usize / 3]
+                        }
+                        None => normal.dot(&own) >= least_cosine,
+                    };
+                    let step = all.len().div_ceil(MOST_COMPARED);
+                    let mut sum = Vector3::<f64>::zeros();
+                    for ((normal, area), &other) in all.iter().zip(corners).step_by(step) {
+                        if is_smooth_with(normal, other) {
+                            sum += normal.cast() * *area;
+                        }
+                    }
                     (corner, sum.try_normalize(0.0).map_or(own, |sum| sum.cast()).into())
                 }));
             }

@@ -1,3 +1,4 @@
+use super::Attribute;
 use crate::error::{Result, require_all_finite, require_finite, require_length};
 
 /// A morph target: how some of a mesh's vertices move at full weight. Only those are stored.
@@ -10,9 +11,16 @@ pub struct Target {
     pub(crate) positions: Vec<[f32; 3]>,
     pub(crate) normals: Vec<[f32; 3]>,
     pub(crate) tangents: Vec<[f32; 3]>,
+    /// Changes of colour, of UV and of the mesh's attributes of the same names. These are rare,
+    /// so they have numbers for every vertex.
+    pub(crate) attributes: Vec<Attribute>,
 }
 
 impl Target {
+    /// The attribute that changes the colours, by red, green, blue and alpha in linear light.
+    pub(crate) const COLOR: &str = "COLOR_0";
+    /// The attribute that changes the UVs.
+    pub(crate) const UV: &str = "UV";
     /// From a change of position, normal and tangent for every vertex. The last two may be empty.
     pub fn new(
         name: impl Into<String>,
@@ -37,7 +45,7 @@ impl Target {
         let vertices: Vec<u32> = (0..lists[0].len() as u32).filter(moves).collect();
         let [positions, normals, tangents] =
             lists.map(|list| super::remap::gather(list, &vertices));
-        Self { name, weight: 0.0, vertices, positions, normals, tangents }
+        Self { name, vertices, positions, normals, tangents, ..Self::default() }
     }
 
     /// Undoes [`sparse`](Self::sparse).
@@ -63,7 +71,7 @@ impl Target {
         &self.name
     }
 
-    /// The same name and weight, for other vertices and deltas.
+    /// The same name, weight and attributes, for other vertices and deltas.
     pub(crate) fn with_lists(
         &self,
         vertices: Vec<u32>,
@@ -72,6 +80,7 @@ impl Target {
         Self {
             name: self.name.clone(),
             weight: self.weight,
+            attributes: self.attributes.clone(),
             vertices,
             positions,
             normals,

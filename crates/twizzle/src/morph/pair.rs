@@ -48,7 +48,7 @@ impl Morph {
     }
 
     /// Sets how the points travel. Unless they have [delays](Self::with_delays) already, a stagger
-    /// runs down the Y axis, with a little scatter.
+    /// runs down the up axis, with a little scatter.
     pub fn with_motion(mut self, motion: Motion) -> Result<Self> {
         motion.check()?;
         self.motion = motion;

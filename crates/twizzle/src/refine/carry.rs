@@ -3,8 +3,9 @@
 use nalgebra::Vector3;
 
 use super::surface::{Birth, Surface};
-use crate::model::{Attribute, Target};
+use crate::model::{Attribute, Target, gather_attributes};
 use crate::{Deformer, Mesh, Model};
+use rustc_hash::FxHashMap;
 
 pub(super) fn between<const N: usize>(a: [f32; N], b: [f32; N], t: f32) -> [f32; N] {
     std::array::from_fn(|i| a[i] + (b[i] - a[i]) * t)
@@ -31,14 +32,24 @@ pub(super) fn meshes(surface: &Surface<'_>, model: &Model) -> (Vec<Option<Mesh>>
         .zip(&births)
         .map(|(mesh, births)| (!births.is_empty()).then(|| vertices(mesh, births)))
         .collect();
+    let mut sources = vec![Vec::new(); model.parts.len()];
     for face in &surface.faces {
         let [(part, a), (_, b), (_, c)] = face.corners.map(|vertex| homes[vertex as usize]);
-        match &mut meshes[part as usize] {
-            Some(mesh) if face.is_line => mesh.lines.push([a, b]),
-            Some(mesh) => mesh.triangles.push([a, b, c]),
-            None => {}
+        match (&mut meshes[part as usize], face.triangle) {
+            (Some(mesh), Some(source)) => {
+                mesh.triangles.push([a, b, c]);
+                sources[part as usize].push(source);
+            }
+            (Some(mesh), None) => mesh.lines.push([a, b]),
+            (None, _) => {}
         }
     }
+    for ((mesh, old), sources) in meshes.iter_mut().zip(model.meshes()).zip(&sources) {
+        if let Some(mesh) = mesh {
+            mesh.face_attributes = gather_attributes(&old.face_attributes, sources);
+        }
+    }
+    number_in_file(&mut meshes, model, &births);
     let grown = |weights: &[f32]| {
         let mut rest = weights;
         let each = model.meshes().zip(&births).flat_map(|(mesh, births)| {
@@ -50,6 +61,40 @@ pub(super) fn meshes(surface: &Surface<'_>, model: &Model) -> (Vec<Option<Mesh>>
         each.map(|[weight]| weight.clamp(0.0, 1.0)).collect()
     };
     (meshes, surface.points.steps.iter().map(|step| step.reweighted(grown)).collect())
+}
+
+/// Copies of a new vertex, at a seam or in two parts, are one vertex of the file, as their parents
+/// are. Otherwise a saved OBJ would come apart along every seam.
+fn number_in_file(meshes: &mut [Option<Mesh>], model: &Model, births: &[Vec<Birth>]) {
+    let Some(order) = model.file_order() else { return };
+    let mut on_edge = FxHashMap::default();
+    for ((mesh, old), births) in meshes.iter_mut().zip(model.meshes()).zip(births) {
+        let Some(Mesh { file_indices, positions, .. }) = mesh else { continue };
+        file_indices.clone_from(&old.file_indices);
+        for (birth, position) in births.iter().zip(&positions[old.positions.len()..]) {
+            let ends = birth.parents.map(|parent| file_indices[parent as usize]);
+            let next = (order.firsts.len() + on_edge.len()) as u32;
+            file_indices.push(*on_edge.entry((ends, position.map(f32::to_bits))).or_insert(next));
+        }
+    }
+}
+
+/// The pieces that the outlined edges have been split into.
+fn outline(mesh: &Mesh, births: &[Birth]) -> Vec<[u32; 2]> {
+    if mesh.outline.is_empty() {
+        return Vec::new();
+    }
+    let middles: FxHashMap<[u32; 2], u32> =
+        births.iter().map(|birth| birth.parents).zip(mesh.positions.len() as u32..).collect();
+    let mut pieces = Vec::new();
+    let mut waiting: Vec<_> = mesh.outline.iter().rev().copied().collect();
+    while let Some([a, b]) = waiting.pop() {
+        match middles.get(&[a, b]).or(middles.get(&[b, a])) {
+            Some(&middle) => waiting.extend([[middle, b], [a, middle]]),
+            None => pieces.push([a, b]),
+        }
+    }
+    pieces
 }
 
 fn extended<const N: usize>(values: &[[f32; N]], births: &[Birth]) -> Vec<[f32; N]> {
@@ -79,6 +124,7 @@ fn vertices(mesh: &Mesh, births: &[Birth]) -> Mesh {
             target.dense(mesh.positions.len()).map(|deltas| extended(&deltas, births));
         Target {
             weight: target.weight,
+            attributes: target.attributes.iter().map(|it| extended_attribute(it, births)).collect(),
             ..Target::sparse(target.name.clone(), [&positions, &normals, &tangents])
         }
     };
@@ -90,26 +136,38 @@ fn vertices(mesh: &Mesh, births: &[Birth]) -> Mesh {
         colors: extended(&mesh.colors, births),
         attributes: attributes(mesh, births),
         targets: mesh.targets.iter().map(target).collect(),
+        outline: outline(mesh, births),
         ..Mesh::default()
     }
 }
 
 fn attributes(mesh: &Mesh, births: &[Birth]) -> Vec<Attribute> {
-    let (mut attributes, skin) = (mesh.attributes.clone(), mesh.skin_sets());
-    for (_, Attribute { width, values, .. }) in
-        attributes.iter_mut().enumerate().filter(|(index, _)| !skin.as_flattened().contains(index))
-    {
-        for (birth, component) in
-            births.iter().flat_map(|birth| (0..*width).map(move |component| (birth, component)))
-        {
-            let [a, b] = birth.parents.map(|parent| values[parent as usize * *width + component]);
-            values.push(a + (b - a) * f64::from(birth.t));
-        }
+    let skin = mesh.skin_sets();
+    let mut attributes = Vec::new();
+    for (index, attribute) in mesh.attributes.iter().enumerate() {
+        let is_skin = skin.as_flattened().contains(&index);
+        attributes.push(extended_attribute(attribute, if is_skin { &[] } else { births }));
     }
     if !skin.is_empty() {
-        births.iter().for_each(|birth| add_influences(&mut attributes, &skin, birth));
+        for birth in births {
+            add_influences(&mut attributes, &skin, birth);
+        }
     }
     attributes
+}
+
+fn extended_attribute(attribute: &Attribute, births: &[Birth]) -> Attribute {
+    let is_label = attribute.is_label();
+    let mut values = attribute.values.clone();
+    for &Birth { parents, t } in births {
+        for component in 0..attribute.width {
+            let [a, b] =
+                parents.map(|parent| values[parent as usize * attribute.width + component]);
+            let nearer = if t <= 0.5 { a } else { b };
+            values.push(if is_label { nearer } else { a + (b - a) * f64::from(t) });
+        }
+    }
+    attribute.with_values(values)
 }
 
 /// Joints are names, not amounts: a new vertex takes the strongest of both parents' joints.

@@ -1,6 +1,6 @@
 use crate::deform::{Job, run};
 use crate::error::Result;
-use crate::median::dot;
+use crate::spatial::median::dot;
 use crate::{Deform, Model};
 
 /// The vertices of an undeformed model round which a stack turns space inside out, as a bend does

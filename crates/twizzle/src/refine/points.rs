@@ -61,20 +61,23 @@ impl<'a> Points<'a> {
         let first = self.moved.len();
         let mut points = self.rest[first..].to_vec();
         let mut next = points.clone();
-        let lists = self.along.iter_mut().zip(&mut self.arriving).zip(&self.weights);
-        for (step, ((along, arriving), weights)) in self.steps.iter().zip(lists) {
-            if step.falloff().is_some() {
-                arriving.extend(&points);
+        let mut start = 0;
+        for group in self.steps.chunk_by(|_, next| next.is_beside_previous) {
+            let mut stack = Vec::new();
+            for (number, step) in (start..).zip(group) {
+                if step.falloff().is_some() {
+                    run(&stack, Job { positions: (&points, &mut next), ..Job::default() });
+                    self.arriving[number].extend(&next);
+                }
+                let axis = step.axis();
+                self.along[number].extend(points.iter().map(|&point| {
+                    (nalgebra::Point3::from(point) - axis.origin()).dot(&axis.direction())
+                }));
+                stack.push(step.reweighted(|_| self.weights[number][first..].to_vec()));
             }
-            let axis = step.axis();
-            along.extend(points.iter().map(|&point| {
-                (nalgebra::Point3::from(point) - axis.origin()).dot(&axis.direction())
-            }));
-            run(
-                &[step.reweighted(|_| weights[first..].to_vec())],
-                Job { positions: (&points, &mut next), ..Job::default() },
-            );
+            run(&stack, Job { positions: (&points, &mut next), ..Job::default() });
             std::mem::swap(&mut points, &mut next);
+            start += group.len();
         }
         self.moved.extend(points);
     }

@@ -82,10 +82,23 @@ impl Refiner {
     /// Subdivides the model and leaves its shape as it is, ready for the stack in a shader. Its
     /// own vertices keep their numbers. On an error it is unchanged.
     pub fn subdivide(&self, stack: &(impl Deform + ?Sized), model: &mut Model) -> Result<Report> {
-        self.subdivide_steps(stack.steps(), model)
+        if model.hidden_parts.is_empty() {
+            return self.subdivide_shown(stack.steps(), model);
+        }
+        crate::deform::check_weights(stack.steps(), model.vertex_count())?;
+        let mut hidden = Model::new(model.hidden_parts.clone());
+        let steps = crate::deform::Field::new(stack.steps(), model).steps_for(&hidden.parts);
+        // Another scene may be far larger than the one that the tolerance was fitted to.
+        let own = if self.is_fitted { Self::fit(&hidden).tolerance } else { 0.0 };
+        Self { tolerance: self.tolerance.max(own), ..*self }
+            .subdivide_shown(&steps, &mut hidden)?;
+        let report = self.subdivide_shown(stack.steps(), model)?;
+        model.hidden_parts = hidden.parts;
+        Ok(report)
     }
 
-    fn subdivide_steps(&self, steps: &[Deformer], model: &mut Model) -> Result<Report> {
+    /// Like [`subdivide`](Self::subdivide), and leaves a glTF's hidden parts alone.
+    pub(crate) fn subdivide_shown(&self, steps: &[Deformer], model: &mut Model) -> Result<Report> {
         crate::deform::check_weights(steps, model.vertex_count())?;
         require_at_most(
             "vertices",

@@ -17,7 +17,8 @@ pub(super) struct Birth {
 pub(super) struct Face {
     /// A line repeats its second corner.
     pub corners: [u32; 3],
-    pub is_line: bool,
+    /// Which of its part's triangles it is a piece of, or `None` for a line.
+    pub triangle: Option<u32>,
     /// NaN until it has been judged.
     pub error: f32,
 }
@@ -46,14 +47,12 @@ impl<'a> Surface<'a> {
         let (points, point_of) = Points::new(steps, model);
         let (mut faces, mut first) = (Vec::new(), 0);
         for mesh in model.meshes() {
-            let all = mesh
-                .triangles
-                .iter()
-                .map(|&corners| (corners, false))
-                .chain(mesh.lines.iter().map(|&[a, b]| ([a, b, b], true)));
-            faces.extend(all.map(|(corners, is_line)| Face {
+            let triangles =
+                (0..).zip(&mesh.triangles).map(|(number, &corners)| (corners, Some(number)));
+            let lines = mesh.lines.iter().map(|&[a, b]| ([a, b, b], None));
+            faces.extend(triangles.chain(lines).map(|(corners, triangle)| Face {
                 corners: corners.map(|corner| first + corner),
-                is_line,
+                triangle,
                 error: f32::NAN,
             }));
             first += mesh.positions.len() as u32;
@@ -107,7 +106,8 @@ impl<'a> Surface<'a> {
     }
 
     fn split_face(&mut self, face: u32, touched: [bool; 3]) {
-        let Face { corners, is_line, .. } = self.faces[face as usize];
+        let Face { corners, triangle, .. } = self.faces[face as usize];
+        let is_line = triangle.is_none();
         let middles = [0, 1, 2].map(|edge| {
             let next = (edge + 1) % 3;
             (touched[edge] && touched[next] && !(is_line && edge > 0))
@@ -130,7 +130,7 @@ impl<'a> Surface<'a> {
         let mut replaced = Some(face);
         let mut add = |corners| {
             let number = replaced.take().unwrap_or(self.faces.len() as u32);
-            let face = Face { corners, is_line, error: f32::NAN };
+            let face = Face { corners, triangle, error: f32::NAN };
             self.faces
                 .get_mut(number as usize)
                 .map(|old| *old = face)

@@ -2,14 +2,14 @@
 
 use nalgebra::{Matrix3, Vector3};
 
-use super::neighbors::{NEIGHBORS, Tree};
 use super::sampler::{EMPTY, Job};
 use super::shares::Shares;
 use super::surface::{Between, cloud_of, unit};
 use super::thin::{Dice, candidates_for, central, choose};
 use crate::error::Result;
-use crate::median::Tagged;
 use crate::parallel::made;
+use crate::spatial::median::Tagged;
+use crate::spatial::{NEIGHBORS, Tree};
 use crate::{Bounds, Mesh};
 
 /// Where the cloud has no normals, they are estimated.

@@ -13,13 +13,13 @@
 //! ```
 
 mod cloud;
-mod neighbors;
+
 mod picture;
 mod sampler;
 mod shares;
 mod surface;
 mod thin;
 
+pub use crate::spatial::spacing;
 pub(crate) use cloud::with_normals;
-pub use neighbors::spacing;
 pub use sampler::{Sampler, Shape};

@@ -9,7 +9,8 @@ use crate::{Image, Model, Up};
 /// Anything that can become points.
 #[derive(Clone, Debug)]
 pub enum Shape {
-    /// Its triangles if it has any, or else its lines, or else its points.
+    /// Its triangles if it has any, or else its lines, or else its points, under its default morph
+    /// weights. What a material's alpha cuts away gets no points.
     Model(Model),
     /// What is not transparent or, in an opaque picture, what differs from its border's colour.
     Image(Image),
@@ -56,7 +57,7 @@ impl Sampler {
         Self { seed, ..self }
     }
 
-    /// Brings every shape to one frame: +Y up, centred on zero, and just inside the sphere of radius 1.
+    /// Brings every shape to one frame: +Y up, facing +Z, centred on zero, and just inside the sphere of radius 1.
     #[must_use]
     pub fn with_fit(self, fit: bool) -> Self {
         Self { fit, ..self }
@@ -78,18 +79,16 @@ impl Sampler {
         require_at_most("points", Self::LIMIT, count)?;
         let job = &mut Job { count, seed, progress: &mut progress };
         job.report(0.0)?;
-        let (cloud, origin, up) = match shape {
-            Shape::Model(model) => (
-                surface::sample(model, job)?
-                    .map_or_else(|| cloud::sample(&model.cloud(), job), Ok)?,
-                model.origin,
-                model.up,
-            ),
-            Shape::Image(image) => (picture::sample(image, job)?, [0.0; 3], Up::Y),
+        let mut model = match shape {
+            Shape::Model(model) => {
+                let model = model.in_default_pose();
+                let on_surface = surface::sample(&model, job)?;
+                model.with_only(on_surface.map_or_else(|| cloud::sample(&model.cloud(), job), Ok)?)
+            }
+            Shape::Image(image) => picture::sample(image, job)?.into(),
         };
         job.report(1.0)?;
-        require_all_finite("sampled point", &cloud.positions)?;
-        let mut model = Model { origin, up, ..cloud.into() };
+        require_all_finite("sampled point", &model.parts[0].mesh.positions)?;
         if fit {
             fit_to_unit_sphere(&mut model)?;
         }
@@ -127,5 +126,12 @@ fn fit_to_unit_sphere(model: &mut Model) -> Result<()> {
         .map(|&position| Vector3::from(position).cast::<f64>().norm())
         .fold(0.0, f64::max);
     model.origin = [0.0; 3];
-    model.convert(Up::Y, if radius > 0.0 { radius.recip() } else { 1.0 })
+    model.convert(Up::Y, if radius > 0.0 { radius.recip() } else { 1.0 })?;
+    if std::mem::take(&mut model.faces_backward) {
+        let cloud = &mut model.parts[0].mesh;
+        for [x, _, z] in cloud.positions.iter_mut().chain(&mut cloud.normals) {
+            [*x, *z] = [-*x, -*z];
+        }
+    }
+    Ok(())
 }

@@ -2,11 +2,11 @@
 
 use nalgebra::Vector3;
 
-use super::sampler::Job;
+use super::sampler::{EMPTY, Job};
 use super::shares::Shares;
 use super::thin::{Dice, candidates_for, choose};
 use crate::error::Result;
-use crate::model::tinted;
+use crate::model::{Alpha, tinted};
 use crate::parallel::made;
 use crate::{Mesh, Model, Part};
 
@@ -69,8 +69,7 @@ pub(super) fn sample(model: &Model, job: &mut Job<'_>) -> Result<Option<Mesh>> {
     let starts: Vec<usize> =
         counts.scan(0, |sum, count| Some(std::mem::replace(sum, *sum + count))).collect();
 
-    let candidates = candidates_for(count);
-    let place = |candidate: u32| {
+    let place_among = |candidate: u32, candidates: usize| {
         let mut dice = Dice::new(seed, candidate);
         let element = shares.item(candidate, candidates, &mut dice);
         let part = starts.partition_point(|&start| start <= element) - 1;
@@ -85,6 +84,19 @@ pub(super) fn sample(model: &Model, job: &mut Job<'_>) -> Result<Option<Mesh>> {
             )
         }
     };
+    let is_cut_away = |candidate: u32, candidates: usize| {
+        let (part, between) = place_among(candidate, candidates);
+        alpha_at(part, between) < part.material.alpha.cutoff()
+    };
+    let mut offered = candidates_for(count);
+    let mut visible = Vec::new();
+    if count > 0 && model.parts.iter().any(|part| part.material.alpha != Alpha::Opaque) {
+        (offered, visible) = visible_candidates(job, &is_cut_away)?;
+    }
+    let candidates = if visible.is_empty() { offered } else { visible.len() };
+    let place = |candidate: u32| {
+        place_among(*visible.get(candidate as usize).unwrap_or(&candidate), offered)
+    };
     let chosen = choose(job, candidates, count, |candidate| {
         let (part, between) = place(candidate);
         between.mix(&part.mesh.positions).unwrap_or_default()
@@ -95,17 +107,51 @@ pub(super) fn sample(model: &Model, job: &mut Job<'_>) -> Result<Option<Mesh>> {
     }))))
 }
 
-fn point(Part { mesh, material, .. }: &Part, between: Between) -> Point {
+/// Offers more and more candidates until enough of them are on what can be seen. Returns how many
+/// that took, and the numbers of the visible ones.
+fn visible_candidates(
+    job: &mut Job<'_>,
+    is_cut_away: &(dyn Fn(u32, usize) -> bool + Sync),
+) -> Result<(usize, Vec<u32>)> {
+    /// About a second's work. Past it, a nearly empty surface gets some points twice.
+    const MOST_OFFERED: usize = 1 << 25;
+    let wanted = candidates_for(job.count);
+    let most = MOST_OFFERED.max(8 * wanted);
+    let mut offered = wanted;
+    loop {
+        job.report(0.0)?;
+        let is_cut = made(offered, |candidate| is_cut_away(candidate, offered));
+        let visible: Vec<u32> = (0..offered as u32).filter(|&it| !is_cut[it as usize]).collect();
+        if 3 * visible.len() >= 2 * wanted {
+            return Ok((offered, visible));
+        } else if offered == most {
+            let repeated = visible.iter().cycle().take(visible.len().max(job.count));
+            return if visible.is_empty() {
+                Err(EMPTY)
+            } else {
+                Ok((offered, repeated.copied().collect()))
+            };
+        }
+        offered =
+            (offered as f64 * wanted as f64 / (visible.len() + 1) as f64).min(most as f64) as usize;
+    }
+}
+
+fn texel(Part { mesh, material, .. }: &Part, between: Between) -> Option<[f32; 4]> {
+    Some(material.texture.as_ref()?.color_at(between.mix(&mesh.uvs)?))
+}
+
+fn alpha_at(part: &Part, between: Between) -> f32 {
+    let layers = [texel(part, between), between.mix(&part.mesh.colors)];
+    layers.into_iter().flatten().fold(part.material.color[3], |alpha, color| alpha * color[3])
+}
+
+fn point(part @ Part { mesh, material, .. }: &Part, between: Between) -> Point {
     let smooth = between.mix(&mesh.normals).and_then(|normal| unit(Vector3::from(normal).cast()));
     let normal = smooth.or_else(|| unit(mesh.area_vector(between.corners))).unwrap_or_default();
-    let texel = material
-        .texture
-        .as_ref()
-        .zip(between.mix(&mesh.uvs))
-        .map(|(texture, uv)| texture.color_at(uv));
-    let mut color =
-        [texel, between.mix(&mesh.colors)].into_iter().flatten().fold(material.color, tinted);
-    if material.alpha == crate::model::Alpha::Opaque {
+    let layers = [texel(part, between), between.mix(&mesh.colors)];
+    let mut color = layers.into_iter().flatten().fold(material.color, tinted);
+    if material.alpha != Alpha::Blend {
         color[3] = 1.0;
     }
     (between.mix(&mesh.positions).unwrap_or_default(), normal, color)

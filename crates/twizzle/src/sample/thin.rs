@@ -4,11 +4,8 @@ use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 
 use super::sampler::Job;
 use crate::error::Result;
-use crate::median::{Tagged, cut, widest_axis};
 use crate::parallel::{join, made};
-
-/// Points from which threads pay for waking.
-pub(super) const WORTH_THREADS: usize = 8192;
+use crate::spatial::median::{Tagged, WORTH_THREADS, cut, widest_axis};
 
 /// The random numbers of one candidate. It can be made again from its number, so only its
 /// position has to be kept while the choice is made.

@@ -138,7 +138,7 @@ fn travel(step: &mut Deformer, angle: f32) -> Result<()> {
 fn subdivide(stack: &[Deformer], model: &mut Model) -> Result<(Option<Report>, bool)> {
     let fitted = Refiner::fit(model).with_budget(BUDGET);
     for coarser in [1.0, 4.0, 16.0, 64.0] {
-        match fitted.coarser(coarser).subdivide(stack, model) {
+        match fitted.coarser(coarser).subdivide_shown(stack, model) {
             Err(Error::Limit { .. }) => {}
             result => return Ok((Some(result?), coarser == 1.0)),
         }

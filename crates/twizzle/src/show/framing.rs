@@ -51,6 +51,7 @@ impl Show {
         } else if size[0] < 0.1 * size[depth].min(size[up.axis()]) {
             orbit.yaw = 1.1;
         }
+        orbit.yaw += self.front_yaw();
         Ok(orbit)
     }
 

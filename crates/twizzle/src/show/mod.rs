@@ -36,6 +36,14 @@ impl Show {
         }
     }
 
+    /// The [`Orbit::yaw`](crate::view::Orbit::yaw) from which its front is seen.
+    pub fn front_yaw(&self) -> f32 {
+        match self {
+            Self::Morph(_) => 0.0,
+            Self::Model(act) => act.model().front_yaw(),
+        }
+    }
+
     /// How long an animation of it takes. What stands still gets time for a turntable.
     pub fn loop_length(&self) -> Duration {
         self.duration().unwrap_or(Duration::from_secs(4))

@@ -39,8 +39,7 @@ impl Render {
         let length = self.duration.unwrap_or(show.loop_length()).max(Duration::from_nanos(1));
         let timing = self.timing(if is_still { Duration::ZERO } else { length })?;
         // An animation of something that stands still can only be a turntable.
-        let shot =
-            self.shot(show.framing()?, self.turntable || (!is_still && show.duration().is_none()));
+        let shot = self.shot(&show, self.turntable || (!is_still && show.duration().is_none()))?;
         let mut film = Film::new(context.gl(), &show, shot)?;
 
         let fullest = if matches!(show, Show::Model(_)) { 0.5 } else { 0.0 };
@@ -68,21 +67,29 @@ impl Render {
             Ok(std::io::stdout().flush()?)
         })?;
         say(format_args!("wrote {}: frames {range:?} of {}", name(&self.output), timing.frames));
+        let leftovers = twizzle_io::leftover_frames(&self.output, &timing);
+        if let (Some(first), Some(last)) = (leftovers.first(), leftovers.last()) {
+            let rest =
+                if first == last { " is".to_owned() } else { format!(" to {} are", name(last)) };
+            say(format_args!(
+                "note: {}{rest} left from a longer animation, and no part of this one",
+                name(first)
+            ));
+        }
         Ok(())
     }
 
-    fn shot(&self, framing: Orbit, turntable: bool) -> Shot {
-        let (yaw, pitch) = (
-            self.yaw.map_or(framing.yaw, f32::to_radians),
-            self.pitch.map_or(framing.pitch, f32::to_radians),
-        );
-        Shot {
+    fn shot(&self, show: &Show, turntable: bool) -> Result<Shot> {
+        let framing = show.framing()?;
+        let yaw = self.yaw.map_or(framing.yaw, |yaw| show.front_yaw() + yaw.to_radians());
+        let pitch = self.pitch.map_or(framing.pitch, f32::to_radians);
+        Ok(Shot {
             size: self.size,
             orbit: Orbit { yaw, pitch, zoom: self.zoom, ..framing },
             turntable,
             style: if self.look == Look::Glow { Style::Glow } else { Style::Solid },
             background: self.background.map_or(Shot::BACKGROUND, |color| [color; 2]),
-        }
+        })
     }
 
     fn timing(&self, length: Duration) -> Result<Timing> {

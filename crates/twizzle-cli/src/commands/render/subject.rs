@@ -1,6 +1,6 @@
 //! From the inputs to what is shown.
 
-use twizzle::deform::Step;
+use twizzle::deform::{Extent, Step};
 use twizzle::morph::{Choreography, Sequence};
 use twizzle::sample::Shape;
 use twizzle::show::{Act, Show};
@@ -40,7 +40,7 @@ impl Render {
         let Some(Shape::Model(model)) = shapes.pop() else {
             return Err("expected a model, or two or more shapes to morph between".into());
         };
-        let stack = steps::place(&steps, &model)?;
+        let stack = steps::place(&steps, &model, Extent::Surface)?;
         let mut act = Act::new(model, stack)?;
         if act.is_coarse() {
             say("warning: the steps need more triangles than a picture gets, so it is rough");

@@ -3,6 +3,10 @@
 mod parse;
 mod place;
 mod print;
+mod probes;
+mod stack;
 mod step;
+
+pub use stack::Extent;
 
 pub use step::{Kind, Length, Step, StepError};

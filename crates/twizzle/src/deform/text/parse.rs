@@ -61,11 +61,7 @@ fn parse(kind: Kind, text: &str) -> Result<Step, String> {
             "size" => step.size = Some(counts(numbers(value, "X/Y/Z")?)?),
             "move" => {
                 let [i, j, k, offset @ ..] = numbers::<6>(value, "I/J/K/DX/DY/DZ")?;
-                let point = counts([i, j, k])?;
-                if step.moves.iter().any(|(known, _)| *known == point) {
-                    return Err(format!("the point {i}/{j}/{k} is moved twice"));
-                }
-                step.moves.push((point, offset));
+                step.moves.push((counts([i, j, k])?, offset));
             }
             "sphere" => step.sphere = Some(numbers(value, "X/Y/Z/RADIUS")?),
             "box" => step.cuboid = Some(numbers(value, "X0/Y0/Z0/X1/Y1/Z1")?),
@@ -74,6 +70,7 @@ fn parse(kind: Kind, text: &str) -> Result<Step, String> {
         }
         seen.push(key);
     }
+    step.check_moves()?;
     match (step.sphere, step.cuboid, step.soft) {
         (Some(_), Some(_), _) => Err("a step takes a sphere or a box, not both".to_owned()),
         (None, None, Some(_)) => Err("soft needs a sphere or a box".to_owned()),

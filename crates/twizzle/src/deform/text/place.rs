@@ -34,7 +34,27 @@ fn local(model: &Model, place: [f64; 3]) -> [f32; 3] {
 
 impl Step {
     /// The deformer for a model, and this step with everything that was measured filled in.
+    /// Use [`place_all`](Self::place_all) for several steps.
     pub fn place(&self, model: &Model) -> Result<(Deformer, Self), StepError> {
+        let (deformer, chosen) = self.measure(model)?;
+        Ok((self.weighted(deformer, model)?, chosen))
+    }
+
+    /// Gives the deformer the per-vertex weights that this step names, if it names any.
+    pub(super) fn weighted(
+        &self,
+        deformer: Deformer,
+        model: &Model,
+    ) -> Result<Deformer, StepError> {
+        match &self.weights {
+            Some(name) => Ok(deformer.with_weights(weights(model, name)?)?),
+            None => Ok(deformer),
+        }
+    }
+
+    /// Like [`place`](Self::place), but without weights.
+    pub(super) fn measure(&self, model: &Model) -> Result<(Deformer, Self), StepError> {
+        self.check_moves().map_err(StepError::Syntax)?;
         let mut step = self.clone();
         let bounds = bounds_of(model)?;
         let longest_side = f64::from(bounds.size().max());
@@ -60,9 +80,7 @@ impl Step {
                     }
                 }?);
         }
-        if let Some(name) = &self.weights {
-            deformer = deformer.with_weights(weights(model, name)?)?;
-        }
+
         Ok((deformer, step))
     }
 

@@ -147,6 +147,15 @@ impl Step {
             weights: None,
         }
     }
+
+    /// Two moves of one point might mean their sum or the later one.
+    pub(super) fn check_moves(&self) -> Result<(), String> {
+        let mut seen = std::collections::HashSet::new();
+        match self.moves.iter().find(|(point, _)| !seen.insert(point)) {
+            Some(([i, j, k], _)) => Err(format!("the point {i}/{j}/{k} is moved twice")),
+            None => Ok(()),
+        }
+    }
 }
 
 /// Why a step cannot be used.
@@ -159,6 +168,14 @@ pub enum StepError {
     /// The model lacks its `weights`. The message lists what the vertices do have.
     #[error("{0}")]
     Weights(String),
+    /// One step of a stack is at fault.
+    #[error("{step}: {cause}")]
+    InStack {
+        /// The step, as it would be typed.
+        step: String,
+        /// What is wrong with it.
+        cause: Box<Self>,
+    },
     /// Its numbers are out of range, or do not suit the model.
     #[error(transparent)]
     Geometry(#[from] crate::Error),

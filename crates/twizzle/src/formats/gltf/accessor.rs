@@ -4,18 +4,19 @@ use std::cell::{Cell, OnceCell};
 
 use draco_gltf::{MeshoptFilter, MeshoptMode, PackedAttribute};
 
-use super::document::{Document, MESHOPT};
+use super::document::Document;
+use super::extensions::MESHOPT;
 use super::json::Item;
 use crate::formats::error::Result;
-use crate::formats::scalar::Scalar;
+use crate::model::NumberType;
 
-pub(super) const COMPONENT_TYPES: [(usize, Scalar); 6] = [
-    (5120, Scalar::I8),
-    (5121, Scalar::U8),
-    (5122, Scalar::I16),
-    (5123, Scalar::U16),
-    (5125, Scalar::U32),
-    (5126, Scalar::F32),
+pub(super) const COMPONENT_TYPES: [(usize, NumberType); 6] = [
+    (5120, NumberType::I8),
+    (5121, NumberType::U8),
+    (5122, NumberType::I16),
+    (5123, NumberType::U16),
+    (5125, NumberType::U32),
+    (5126, NumberType::F32),
 ];
 
 pub(super) const TYPES: [(&str, usize); 5] =
@@ -117,7 +118,7 @@ impl<'a> Decoder<'a> {
     fn table(
         &self,
         item: &Item<'_>,
-        kind: Scalar,
+        kind: NumberType,
         width: usize,
         count: usize,
     ) -> Result<Table<'_>> {
@@ -133,12 +134,12 @@ impl<'a> Decoder<'a> {
     }
 }
 
-fn component_type(item: &Item<'_>) -> Result<Scalar> {
+fn component_type(item: &Item<'_>) -> Result<NumberType> {
     let item = item.get("componentType");
     scalar(item.whole()?).ok_or_else(|| item.error("not a component type"))
 }
 
-fn scalar(code: usize) -> Option<Scalar> {
+fn scalar(code: usize) -> Option<NumberType> {
     COMPONENT_TYPES.iter().find(|known| known.0 == code).map(|known| known.1)
 }
 
@@ -155,7 +156,7 @@ pub(super) fn width(accessor: &Item<'_>) -> Result<usize> {
 struct Table<'a> {
     bytes: &'a [u8],
     stride: usize,
-    kind: Scalar,
+    kind: NumberType,
     width: usize,
 }
 
@@ -186,7 +187,7 @@ pub(super) struct Accessor<'a> {
     pub item: Item<'a>,
     pub count: usize,
     pub width: usize,
-    kind: Scalar,
+    kind: NumberType,
     normalized: bool,
     /// Without one, the values are zeros.
     base: Option<Table<'a>>,
@@ -212,6 +213,16 @@ impl<'a> Accessor<'a> {
         })
     }
 
+    /// The type of the numbers, unless they are normalised and so stand for fractions.
+    pub fn plain_type(&self) -> Option<NumberType> {
+        (!self.normalized).then_some(self.kind)
+    }
+
+    /// Whether the file has no data for it, so that all its numbers are zero.
+    pub fn is_implied(&self) -> bool {
+        self.base.is_none() && self.sparse.is_none()
+    }
+
     /// The components of all items, or of those in `selection`, which is ascending and in range.
     pub fn values<T: Copy + Default>(
         &self,
@@ -219,10 +230,10 @@ impl<'a> Accessor<'a> {
         convert: impl Fn(f64) -> T,
     ) -> Vec<T> {
         let full = match self.kind {
-            Scalar::I8 if self.normalized => Some(127.0),
-            Scalar::U8 if self.normalized => Some(255.0),
-            Scalar::I16 if self.normalized => Some(32767.0),
-            Scalar::U16 if self.normalized => Some(65535.0),
+            NumberType::I8 if self.normalized => Some(127.0),
+            NumberType::U8 if self.normalized => Some(255.0),
+            NumberType::I16 if self.normalized => Some(32767.0),
+            NumberType::U16 if self.normalized => Some(65535.0),
             _ => None,
         };
         let convert = |value: f64| convert(full.map_or(value, |full| (value / full).max(-1.0)));

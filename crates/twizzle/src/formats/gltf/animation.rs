@@ -1,12 +1,12 @@
-//! Animations of morph weights.
+//! Animations of morph weights, and the rewriting of any channel's keys.
 
 use std::collections::HashMap;
 
-use serde_json::Value;
-
 use super::accessor::Decoder;
 use super::builder::Builder;
-use super::json::{Item, index, list_mut, push, remove};
+use super::channels::{self, Property};
+use super::json::{Item, list_mut, push};
+use super::scene::Scene;
 use crate::Part;
 use crate::formats::error::Result;
 use crate::model::{Interpolation, Target, Track};
@@ -14,41 +14,41 @@ use crate::model::{Interpolation, Target, Track};
 /// Each animation that drives weights, by name. A faulty track costs only itself.
 pub(super) fn read(
     decoder: &Decoder<'_>,
+    scene: &Scene<'_>,
     parts: &[Part],
     notices: &mut Vec<String>,
 ) -> Vec<(String, Vec<Track>)> {
-    let targets: HashMap<_, _> = parts
-        .iter()
-        .filter(|part| !part.mesh.targets.is_empty())
-        .map(|part| (part.source.node(), &part.mesh.targets))
-        .collect();
+    let with_targets = parts.iter().filter(|part| !part.mesh.targets.is_empty());
+    let targets_of: HashMap<_, _> =
+        with_targets.map(|part| (part.source.node(), &part.mesh.targets[..])).collect();
     let mut animations = Vec::new();
-    for (number, animation) in
-        Item::root(&decoder.document.json).get("animations").items().enumerate()
-    {
+    for (number, animation) in Item::root(&scene.json).get("animations").items().enumerate() {
         let mut tracks = Vec::new();
-        for channel in animation
-            .get("channels")
-            .items()
-            .filter(|channel| channel.value["target"]["path"] == "weights")
-        {
-            let node = index(&channel.value["target"]["node"]);
-            let (Some(node), Some(targets)) = (node, targets.get(&node)) else { continue };
-            match channel.get("sampler").whole().and_then(|sampler| {
-                track(decoder, &animation.get("samplers").at(sampler), node, targets)
-            }) {
+        for channel in animation.get("channels").items() {
+            let Some((node, property)) = channels::driven(channel.value, "nodes") else { continue };
+            let targets = targets_of.get(&Some(node)).and_then(|&all| match property {
+                Property::Weights => Some(all),
+                Property::Weight(target) => all.get(target).map(std::slice::from_ref),
+                Property::Translation => None,
+            });
+            let Some(targets) = targets else { continue };
+            match sampler_of(&animation, &channel)
+                .and_then(|sampler| track(decoder, &sampler, node, targets))
+            {
                 Ok(track) => tracks.push(track),
                 Err(error) => notices.push(format!("left out an animation of weights: {error}")),
             }
         }
         if !tracks.is_empty() {
-            animations.push((
-                animation.value["name"].as_str().map_or(number.to_string(), str::to_owned),
-                tracks,
-            ));
+            let name = animation.value["name"].as_str().map_or(number.to_string(), str::to_owned);
+            animations.push((name, tracks));
         }
     }
     animations
+}
+
+fn sampler_of<'a>(animation: &Item<'a>, channel: &Item<'a>) -> Result<Item<'a>> {
+    Ok(animation.get("samplers").at(channel.get("sampler").whole()?))
 }
 
 fn track(
@@ -77,86 +77,122 @@ fn track(
             targets.len()
         )));
     }
-    Ok(Track {
-        node,
-        targets: targets.iter().map(|target| target.name.clone()).collect(),
-        interpolation,
-        times,
-        values,
-    })
+    let targets = targets.iter().map(|target| target.name.clone()).collect();
+    Ok(Track { node, targets, interpolation, times, values })
 }
 
-fn drives_weights(channel: &Value, node: usize) -> bool {
-    channel["target"]["path"] == "weights" && index(&channel["target"]["node"]) == Some(node)
+/// A channel's values, to be changed.
+pub(super) struct Keys {
+    pub values: Vec<f32>,
+    /// Each key is then three items: the slope in, the value and the slope out.
+    pub is_cubic: bool,
 }
 
-/// Makes the animations of a node's `old_count` weights fit its `targets`. New ones hold still.
-pub(super) fn resize_weights(
+/// Calls `change` on the keys of each channel that `pick` gives something for, and writes those
+/// that it has changed. The channels must still be in the scene's order.
+pub(super) fn rewrite_keys<T>(
     builder: &mut Builder<'_>,
     decoder: &Decoder<'_>,
-    node: usize,
-    old_count: usize,
-    targets: &[Target],
-) -> Result<()> {
-    if targets.is_empty() {
-        remove_weights(&mut builder.json, node);
-    }
-    if targets.is_empty() || old_count == targets.len() || old_count == 0 {
-        return Ok(());
-    }
-    for (number, animation) in
-        Item::root(&decoder.document.json).get("animations").items().enumerate()
-    {
-        let Some(channel) =
-            animation.get("channels").items().find(|channel| drives_weights(channel.value, node))
-        else {
-            continue;
-        };
-        let sampler = animation.get("samplers").at(channel.get("sampler").whole()?);
-        let is_cubic = sampler.get("interpolation").text() == "CUBICSPLINE";
-        let old =
-            decoder.booked_accessor(&sampler.get("output"))?.values(None, |weight| weight as f32);
-        let row = |(row, old): (usize, &[f32])| {
-            // A cubic key is a slope, a value and a slope.
-            let still =
-                |target: &Target| if is_cubic && row % 3 != 1 { 0.0 } else { target.weight };
-            targets
-                .iter()
-                .enumerate()
-                .map(|(i, target)| old.get(i).copied().unwrap_or(still(target)))
-                .collect::<Vec<f32>>()
-        };
-        let mut resized = sampler.value.clone();
-        resized["output"] = builder
-            .add_keys(&old.chunks(old_count).enumerate().flat_map(row).collect::<Vec<f32>>())
-            .into();
-        let Some(animation) = list_mut(&mut builder.json, "animations").get_mut(number) else {
-            continue;
-        };
-        let new_sampler = push(animation, "samplers", resized);
-        list_mut(animation, "channels")
-            .iter_mut()
-            .filter(|channel| drives_weights(channel, node))
-            .for_each(|channel| channel["sampler"] = new_sampler.into());
-    }
-    Ok(())
-}
-
-/// Removes the channels that drive a node's weights.
-pub(super) fn remove_weights(json: &mut Value, node: usize) {
-    for channels in list_mut(json, "animations")
-        .iter_mut()
-        .filter_map(|animation| animation.get_mut("channels")?.as_array_mut())
-    {
-        channels.retain(|channel| !drives_weights(channel, node));
+    scene: &Scene<'_>,
+    pick: impl Fn(&serde_json::Value) -> Option<T>,
+    change: impl Fn(T, &mut Keys),
+) {
+    for (number, animation) in Item::root(&scene.json).get("animations").items().enumerate() {
+        for (place, channel) in animation.get("channels").items().enumerate() {
+            let Some(picked) = pick(channel.value) else { continue };
+            let old = sampler_of(&animation, &channel).and_then(|sampler| {
+                Ok((decoder.booked_accessor(&sampler.get("output"))?, sampler))
+            });
+            let Ok((output, sampler)) = old.inspect_err(|error| {
+                builder.notice(format!("left an animation as it was: {error}"));
+            }) else {
+                continue;
+            };
+            let values = output.values(None, |value| value as f32);
+            let is_cubic = sampler.get("interpolation").text() == "CUBICSPLINE";
+            let mut keys = Keys { values: values.clone(), is_cubic };
+            change(picked, &mut keys);
+            if keys.values != values && !keys.values.is_empty() {
+                // Other channels may share the old sampler.
+                let mut rewritten = sampler.value.clone();
+                rewritten["output"] = builder.add_keys(&keys.values, output.width).into();
+                let animation = &mut builder.json["animations"][number];
+                animation["channels"][place]["sampler"] =
+                    push(animation, "samplers", rewritten).into();
+            }
+        }
     }
 }
 
-/// Removes the animations that have no channels left, which glTF forbids.
-pub(super) fn remove_empty(json: &mut Value) {
-    let Some(animations) = json.get_mut("animations").and_then(Value::as_array_mut) else { return };
-    animations.retain(|animation| !animation["channels"][0].is_null());
-    if animations.is_empty() {
-        remove(json, "animations");
+/// What has become of a node's morph targets.
+pub(super) struct Retargeting {
+    /// The new place of each old target, if it is still there.
+    pub places: Vec<Option<usize>>,
+    /// Each new target's default weight.
+    pub weights: Vec<f32>,
+}
+
+impl Retargeting {
+    /// Targets are known by their names. One that has given its place to a new name, with their
+    /// number the same, has been renamed.
+    pub fn between(old: &[Target], new: &[Target]) -> Self {
+        let place_of: HashMap<&str, usize> = new.iter().map(Target::name).zip(0..).collect();
+        let by_name = |(own, target): (usize, &Target)| {
+            let is_replaced =
+                new.len() == old.len() && old.iter().all(|it| it.name != new[own].name);
+            place_of.get(target.name()).copied().or(is_replaced.then_some(own))
+        };
+        Self {
+            places: old.iter().enumerate().map(by_name).collect(),
+            weights: new.iter().map(Target::weight).collect(),
+        }
+    }
+}
+
+/// Makes the animations of weights fit their nodes' new targets. New ones hold still. This removes
+/// channels, so it must come after any other rewriting of keys.
+pub(super) fn retarget(
+    builder: &mut Builder<'_>,
+    decoder: &Decoder<'_>,
+    scene: &Scene<'_>,
+    changes: &HashMap<usize, Retargeting>,
+) {
+    let pick = |channel: &_| match channels::driven(channel, "nodes")? {
+        (node, Property::Weights) => changes.get(&node).filter(|it| !it.places.is_empty()),
+        _ => None,
+    };
+    rewrite_keys(builder, decoder, scene, pick, |Retargeting { places, weights }, keys| {
+        for (number, old) in std::mem::take(&mut keys.values).chunks(places.len()).enumerate() {
+            let start = keys.values.len();
+            let is_slope = keys.is_cubic && number % 3 != 1;
+            keys.values.extend(weights.iter().map(|&weight| if is_slope { 0.0 } else { weight }));
+            for (place, &value) in places.iter().zip(old) {
+                if let Some(place) = place {
+                    keys.values[start + place] = value;
+                }
+            }
+        }
+    });
+    let mut has_dropped = false;
+    for animation in list_mut(&mut builder.json, "animations") {
+        let Some(all) = animation.get_mut("channels").and_then(|it| it.as_array_mut()) else {
+            continue;
+        };
+        all.retain_mut(|channel| {
+            let Some((node, property)) = channels::driven(channel, "nodes") else { return true };
+            let is_kept = match (changes.get(&node), property) {
+                (None, _) | (_, Property::Translation) => true,
+                (Some(change), Property::Weights) => !change.weights.is_empty(),
+                (Some(change), Property::Weight(old)) => {
+                    let new = change.places.get(old).copied().flatten();
+                    new.map(|new| channels::aim(channel, node, Property::Weight(new))).is_some()
+                }
+            };
+            has_dropped |= !is_kept;
+            is_kept
+        });
+    }
+    if has_dropped {
+        builder.notice("left out the animations of morph targets that are gone");
     }
 }

@@ -8,34 +8,13 @@ use base64::engine::general_purpose::STANDARD_PAD_INDIFFERENT;
 use serde_json::Value;
 
 use super::container;
-use super::json::Item;
+use super::extensions::{self, MESHOPT};
+use super::json::{Item, list};
 use crate::formats::companions::picture_kind;
 use crate::formats::error::{Place, Result};
 use crate::formats::text::{decode, quoted};
 use crate::formats::{Companions, Role};
 use crate::{Material, Model};
-
-pub(super) const DRACO: &str = "KHR_draco_mesh_compression";
-pub(super) const INSTANCING: &str = "EXT_mesh_gpu_instancing";
-pub(super) const MESHOPT: [&str; 2] = ["EXT_meshopt_compression", "KHR_meshopt_compression"];
-
-/// How the names start of extensions that we handle, or that cannot change the geometry.
-const UNDERSTOOD: &[&str] = &[
-    DRACO,
-    INSTANCING,
-    MESHOPT[0],
-    MESHOPT[1],
-    "KHR_mesh_quantization",
-    "KHR_materials_",
-    "KHR_texture_",
-    "EXT_texture_",
-    "MSFT_texture_",
-    "KHR_lights_",
-    "EXT_lights_",
-    "KHR_animation_pointer",
-    "KHR_xmp",
-    "VRM",
-];
 
 pub(super) struct Document {
     pub id: u64,
@@ -65,7 +44,7 @@ impl Document {
             return Err(version.error("only glTF 2 is supported"));
         }
         for name in root.get("extensionsRequired").items() {
-            if !UNDERSTOOD.iter().any(|start| name.text().starts_with(start)) {
+            if !extensions::is_readable(name.text()) {
                 return Err(name.error(format!(
                     "the file cannot be read without the extension {}",
                     quoted(name.text())
@@ -143,20 +122,38 @@ fn fetch(uri: &str, role: Role, companions: &mut dyn Companions) -> Result<Vec<u
 pub fn structure(model: &Model) -> Vec<&'static str> {
     let Some(document) = Document::of(model) else { return Vec::new() };
     let json = &document.json;
-    let mut materials = json["materials"].as_array().into_iter().flatten();
-    let other_maps = materials.any(|material| {
-        ["normalTexture", "occlusionTexture", "emissiveTexture", "extensions"]
-            .iter()
-            .any(|key| !material[key].is_null())
-            || !material["pbrMetallicRoughness"]["metallicRoughnessTexture"].is_null()
-    });
-    let has = |list: &str, index: usize| !json[list][index].is_null();
+    let has_more_than_color = |material: &Value| {
+        let pbr = &material["pbrMetallicRoughness"];
+        let has = |key: &str| !material[key].is_null();
+        ["normalTexture", "occlusionTexture", "emissiveTexture", "extensions"].into_iter().any(has)
+            || !pbr["metallicRoughnessTexture"].is_null()
+            || pbr["metallicFactor"].as_f64() != Some(0.0)
+            || list(&material["emissiveFactor"]).iter().any(|channel| channel.as_f64() != Some(0.0))
+    };
+    let has = |list: &str| !json[list][0].is_null();
+    let has_extension = |start: &str| {
+        json["extensions"]
+            .as_object()
+            .is_some_and(|all| all.keys().any(|name| name.contains(start)))
+    };
     let found = [
-        ("skins", has("skins", 0)),
-        ("animations", has("animations", 0)),
-        ("cameras", has("cameras", 0)),
-        ("other scenes", has("scenes", 1)),
-        ("material properties beyond the base colour", other_maps),
+        ("skins", has("skins")),
+        ("animations", has("animations")),
+        ("cameras", has("cameras")),
+        ("lights", has_extension("_lights_")),
+        (
+            "the hierarchy of nodes",
+            list(&json["nodes"]).iter().any(|node| !node["children"][1].is_null()),
+        ),
+        ("hidden nodes, levels of detail and other scenes", !model.hidden_parts.is_empty()),
+        ("the avatar's data and licence", has_extension("VRM")),
+        ("the copyright notice", json["asset"]["copyright"].is_string()),
+        ("outlines", model.meshes().any(|mesh| !mesh.outline.is_empty())),
+        ("extensions' data", !extensions::unknown(json).is_empty()),
+        (
+            "material properties beyond the base colour",
+            list(&json["materials"]).iter().any(has_more_than_color),
+        ),
     ];
     found.into_iter().filter_map(|(name, found)| found.then_some(name)).collect()
 }

@@ -1,6 +1,6 @@
 //! Writes what has changed in a model's parts back into the document that they came from.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::io;
 
 use nalgebra::Matrix4;
@@ -8,237 +8,132 @@ use serde_json::{Value, json};
 
 use super::accessor::Decoder;
 use super::builder::Builder;
-use super::document::{DRACO, Document};
-use super::encode::{Changes, describe_targets};
-use super::json::{index, list_mut, member, push, remove, remove_extension};
-use super::material::UvSource;
-use super::pose::Pose;
-use super::primitive;
-use super::read::set_default_weights;
-use super::scene::{Placement, Scene};
+use super::document::Document;
+use super::json::{index, list_mut, member, push};
+use super::mesh_editor::{MeshEditor, Slot};
+use super::rig::{Replay, Rig};
+use super::scene::Scene;
+use super::{animation, channels, extensions, lengths, vrm};
 use crate::formats::Attachments;
 use crate::formats::text::quoted;
-use crate::{Mesh, Model, Part};
+use crate::{Model, Part};
 
-pub(super) struct Editor<'a> {
-    document: &'a Document,
-    decoder: &'a Decoder<'a>,
-    scene: &'a Scene<'a>,
-    model: &'a Model,
-    /// What the model's conversions come to.
-    root: Matrix4<f64>,
-    /// How many nodes still use each mesh.
-    users: HashMap<usize, usize>,
-    changed: bool,
+/// The document with the model's edits, and the parts that have no place in it.
+pub(super) fn apply<'d>(
+    document: &'d Document,
+    model: &'d Model,
+    attachments: &mut dyn Attachments,
+) -> io::Result<(Builder<'d>, Vec<&'d Part>)> {
+    let decoder = Decoder::new(document);
+    let mut scene = Scene::new(&decoder).map_err(io::Error::other)?;
+    let (mut slots, unlinked) = link(document, model, &scene);
+    // Avatars' runtimes disagree about a scaled root, and VRM 0.x forbids it.
+    let replay = Replay::new(model, document.origin, vrm::is_avatar(&document.json));
+    let (root, scale) = (replay.root, replay.scale);
+
+    let mut builder = Builder::of(document, &scene.json);
+    let rig = Rig::follow(replay, &mut builder, &decoder, &scene).map_err(io::Error::other)?;
+    if !rig.replay.is_still() {
+        vrm::follow_rig(&mut builder.json, &rig);
+    }
+    edit_materials(&mut builder, document, &scene, &mut slots, attachments)?;
+    let mut editor = MeshEditor::new(&decoder, &scene, model, &rig);
+    for slots in slots.chunk_by(|a, b| a.placement.node == b.placement.node) {
+        editor.edit_node(&mut builder, slots).map_err(io::Error::other)?;
+    }
+    let retargetings = editor.retargetings;
+    let mut is_reshaped = builder.json != *scene.json;
+    if !is_reshaped {
+        // Instances that nothing touched stay instances.
+        scene.json = std::borrow::Cow::Borrowed(&document.json);
+        builder.json = document.json.clone();
+    }
+
+    if scale != 1.0 {
+        lengths::scale(&mut builder, &decoder, &scene, scale);
+    }
+    animation::retarget(&mut builder, &decoder, &scene, &retargetings);
+    vrm::retarget(&mut builder, &scene.json, &retargetings);
+    if builder.json["animations"] != document.json["animations"] {
+        channels::tidy(&mut builder.json);
+    }
+    if root != Matrix4::identity() || !unlinked.is_empty() {
+        super::scene::ensure_scene(&mut builder.json);
+    }
+    if root != Matrix4::identity() {
+        add_root(&mut builder.json, &root);
+        is_reshaped = true;
+    }
+    extensions::update_declarations(&mut builder.json, &document.json);
+    let unknown = Vec::from_iter(extensions::unknown(&builder.json).into_iter().map(quoted));
+    if is_reshaped && !unknown.is_empty() {
+        builder.notice(format!(
+            "kept extensions as they were, though the edit may have outdated them: {}",
+            unknown.join(", ")
+        ));
+    }
+    Ok((builder, unlinked))
 }
 
-impl<'a> Editor<'a> {
-    /// The document with the model's edits, and the parts that have no place in it.
-    pub fn apply<'d>(
-        document: &'d Document,
-        model: &'d Model,
-        attachments: &mut dyn Attachments,
-    ) -> io::Result<(Builder<'d>, Vec<&'d Part>)> {
-        let decoder = Decoder::new(document);
-        let scene = Scene::new(&decoder).map_err(io::Error::other)?;
-        let mut builder = Builder::new(scene.json.clone().into_owned());
-        builder.buffers = document.buffers.iter().map(|buffer| buffer.into()).collect();
-        let files = document.image_files.iter().enumerate();
-        builder.image_files = files
-            .filter_map(|(image, file)| Some((image, file.as_ref()?.as_ref().ok()?.into())))
-            .collect();
+/// A slot for each of the scene's placements, and the parts that have none.
+fn link<'m>(
+    document: &Document,
+    model: &'m Model,
+    scene: &Scene<'_>,
+) -> (Vec<Slot<'m>>, Vec<&'m Part>) {
+    let empty = |&placement| Slot { placement, part: None, new_material: None };
+    let mut slots: Vec<_> = scene.placements.iter().map(empty).collect();
+    let mut unlinked = Vec::new();
+    for part in model.all_parts() {
+        let link = part.source.link.filter(|link| link.document == document.id);
+        match link.and_then(|link| slots.get_mut(link.part)) {
+            Some(Slot { part: vacant @ None, .. }) => *vacant = Some(part),
+            _ => unlinked.push(part),
+        }
+    }
+    (slots, unlinked)
+}
 
-        let (mut linked, mut unlinked) = (vec![None; scene.placements.len()], Vec::new());
-        for part in &model.parts {
-            match part
-                .source
-                .link
-                .filter(|link| link.document == document.id)
-                .and_then(|link| linked.get_mut(link.part))
-            {
-                Some(slot @ None) => *slot = Some(part),
-                _ => unlinked.push(part),
+/// Writes changed materials. One that all its parts have changed alike keeps its index, which
+/// pointers, variants and avatars know it by.
+fn edit_materials(
+    builder: &mut Builder<'_>,
+    document: &Document,
+    scene: &Scene<'_>,
+    slots: &mut [Slot<'_>],
+    attachments: &mut dyn Attachments,
+) -> io::Result<()> {
+    let old_index = |placement| index(&scene.primitive(placement).value["material"]);
+    let mut versions: HashMap<_, HashSet<_>> = HashMap::new();
+    for slot in slots.iter().filter(|slot| slot.placement.is_shown) {
+        versions
+            .entry(old_index(slot.placement))
+            .or_default()
+            .extend(slot.part.map(|part| part.material.identity()));
+    }
+    let mut written = HashMap::new();
+    for (slot, was) in slots.iter_mut().zip(&document.materials) {
+        let Some(part) = slot.part.filter(|part| part.material != *was) else { continue };
+        let old = old_index(slot.placement);
+        let key = (old, part.material.identity());
+        let new = match written.get(&key) {
+            Some(&new) => new,
+            None => {
+                let was = old.map(|old| (&scene.json["materials"][old], was));
+                let json = builder.describe_material(&part.material, was, attachments)?;
+                match old.filter(|&old| versions[&Some(old)].len() == 1) {
+                    Some(old) => {
+                        builder.json["materials"][old] = json;
+                        old
+                    }
+                    None => push(&mut builder.json, "materials", json),
+                }
             }
-        }
-        let mut users = HashMap::new();
-        for mesh in
-            list_mut(&mut builder.json, "nodes").iter().filter_map(|node| index(&node["mesh"]))
-        {
-            *users.entry(mesh).or_default() += 1;
-        }
-        let root = model.conversions.iter().fold(Matrix4::identity(), |root, conversion| {
-            conversion.matrix().to_homogeneous() * root
-        });
-        let mut editor = Editor {
-            document,
-            decoder: &decoder,
-            scene: &scene,
-            model,
-            root,
-            users,
-            changed: false,
         };
-        let mut first = 0;
-        for placements in scene.placements.chunk_by(|a, b| a.node == b.node) {
-            editor.edit_node(&mut builder, first, placements, &linked[first..], attachments)?;
-            first += placements.len();
-        }
-        if !editor.changed {
-            // Instances that nothing touched stay instances.
-            builder.json = document.json.clone();
-        }
-        if root != Matrix4::identity() || !unlinked.is_empty() {
-            super::scene::ensure_scene(&mut builder.json);
-        }
-        if root != Matrix4::identity() {
-            add_root(&mut builder.json, &root);
-        }
-        Ok((builder, unlinked))
+        written.insert(key, new);
+        slot.new_material = Some(new);
     }
-
-    fn edit_node(
-        &mut self,
-        builder: &mut Builder<'_>,
-        first: usize,
-        placements: &[Placement],
-        parts: &[Option<&Part>],
-        attachments: &mut dyn Attachments,
-    ) -> io::Result<()> {
-        let Placement { node, mesh, .. } = placements[0];
-        let original = &self.scene.json["meshes"][mesh];
-        let mut edited = original.clone();
-        let mut new_targets = None;
-        for ((number, &placement), part) in (first..).zip(placements).zip(parts) {
-            let primitive = &mut edited["primitives"][placement.primitive];
-            let Some(part) = part.filter(|part| !part.mesh.positions.is_empty()) else {
-                *primitive = Value::Null;
-                continue;
-            };
-            let old = self
-                .edit_geometry(builder, placement, part, primitive)
-                .map_err(io::Error::other)?;
-            let described = |mesh: &Mesh| {
-                mesh.targets
-                    .iter()
-                    .map(|target| (target.name.clone(), target.weight))
-                    .collect::<Vec<_>>()
-            };
-            if described(&old) != described(&part.mesh) {
-                new_targets = Some((&part.mesh.targets, old.targets.len()));
-            }
-            if part.material != self.document.materials[number] {
-                let was = index(&primitive["material"]).map(|was| {
-                    (&self.scene.json["materials"][was], &self.document.materials[number])
-                });
-                primitive["material"] =
-                    builder.add_material(&part.material, was, attachments)?.into();
-            }
-            if part.name != self.scene.name(placement) {
-                builder.json["nodes"][node]["name"] = part.name.as_str().into();
-                self.changed = true;
-            }
-        }
-        if let Some((targets, old_count)) = new_targets {
-            if parts[..placements.len()]
-                .iter()
-                .flatten()
-                .any(|part| part.mesh.targets.len() != targets.len())
-            {
-                return Err(io::Error::other(format!(
-                    "all parts of the glTF node {} need the same morph targets",
-                    quoted(self.scene.name(placements[0]))
-                )));
-            }
-            describe_targets(&mut edited, targets);
-            remove(&mut builder.json["nodes"][node], "weights");
-            super::animation::resize_weights(builder, self.decoder, node, old_count, targets)
-                .map_err(io::Error::other)?;
-            self.changed = true;
-        }
-        if edited != *original {
-            self.replace_mesh(&mut builder.json, node, mesh, edited);
-        }
-        Ok(())
-    }
-
-    /// Returns the mesh as it would be had nothing but the conversions been done to it.
-    fn edit_geometry(
-        &self,
-        builder: &mut Builder<'_>,
-        placement: Placement,
-        part: &Part,
-        json: &mut Value,
-    ) -> Result<Mesh, crate::formats::ReadError> {
-        let item = self.scene.primitive(placement);
-        let mut old = primitive::decode(self.decoder, self.scene, placement)?;
-        set_default_weights(self.scene, placement, &mut old)?;
-        let pose = Pose::new(self.decoder, self.scene, placement, &old)?;
-        pose.place(&mut old, self.document.origin);
-        let mut unedited = Model { origin: self.document.origin, ..old.into() };
-        self.model.conversions.iter().for_each(|&conversion| unedited.apply_conversion(conversion));
-        let (old, same_origin) =
-            (unedited.parts.remove(0).mesh, unedited.origin == self.model.origin);
-        if same_origin && old == part.mesh {
-            return Ok(old);
-        }
-
-        let mut local = part.mesh.clone();
-        if pose.under(&self.root).unplace(&mut local, self.model.origin).is_none() {
-            builder.notice(format!(
-                "left {} as it was, since its node's scale of zero cannot be undone",
-                quoted(&part.name)
-            ));
-            return Ok(old);
-        }
-        if local.skin_sets().len() < old.skin_sets().len() {
-            return Err(item.error("it is skinned, and its part has lost its joints and weights"));
-        }
-        // An accessor can stay only if the vertices are still those that it lists.
-        let declared =
-            item.get("attributes").get("POSITION").follow("accessors")?.get("count").whole()?;
-        let compressed = remove_extension(json, DRACO).is_some();
-        let comparable = same_origin
-            && !compressed
-            && [old.positions.len(), local.positions.len()] == [declared; 2];
-        builder.encode(
-            json,
-            &local,
-            &Changes::new(&part.mesh, comparable.then_some(&old)),
-            &UvSource::of(&item)?,
-        );
-        if !local.triangles.is_empty() && !local.lines.is_empty() {
-            builder.notice(format!(
-                "left out the lines of {}, since its primitive draws triangles",
-                quoted(&part.name)
-            ));
-        }
-        Ok(old)
-    }
-
-    /// A mesh that other nodes use is copied. Its last user changes it in place, which keeps
-    /// the index that extensions know it by.
-    fn replace_mesh(&mut self, json: &mut Value, node: usize, mesh: usize, mut edited: Value) {
-        self.changed = true;
-        let primitives: Vec<Value> = list_mut(&mut edited, "primitives")
-            .iter_mut()
-            .map(Value::take)
-            .filter(|kept| !kept.is_null())
-            .collect();
-        let users = self.users.entry(mesh).or_insert(1);
-        *users -= 1;
-        if primitives.is_empty() {
-            ["mesh", "skin", "weights"]
-                .into_iter()
-                .for_each(|key| _ = remove(&mut json["nodes"][node], key));
-            return super::animation::remove_weights(json, node);
-        }
-        edited["primitives"] = primitives.into();
-        if *users == 0 {
-            json["meshes"][mesh] = edited
-        } else {
-            json["nodes"][node]["mesh"] = push(json, "meshes", edited).into()
-        }
-    }
+    Ok(())
 }
 
 /// Puts every tree of nodes under a node with this matrix, so that skins, animations, cameras

@@ -4,17 +4,18 @@ use nalgebra::Vector3;
 use serde_json::{Value, json};
 
 use super::builder::Builder;
-use super::json::{list_mut, member, remove};
+use super::extensions::{EDGE_VISIBILITY, OUTLINE, SPLATS, drop_outdated};
+use super::json::{list_mut, member, remove, remove_extension};
 use super::material::UvSource;
 use super::primitive::{LINES, POINTS, TRIANGLES};
 use crate::Mesh;
-use crate::formats::scalar::Scalar;
 use crate::formats::text::quoted;
+use crate::model::NumberType;
 use crate::model::{Attribute, Target, srgb_to_linear};
 
 /// Which of a mesh's lists differ from those in the primitive already.
 pub(super) struct Changes {
-    positions: bool,
+    pub positions: bool,
     normals: bool,
     tangents: bool,
     uvs: bool,
@@ -23,8 +24,6 @@ pub(super) struct Changes {
     elements: bool,
     /// For each target.
     targets: Vec<bool>,
-    /// Nothing in the primitive can stay.
-    all: bool,
 }
 
 impl Changes {
@@ -32,8 +31,8 @@ impl Changes {
     pub fn new(new: &Mesh, old: Option<&Mesh>) -> Self {
         let differs = |same: fn(&Mesh, &Mesh) -> bool| old.is_none_or(|old| !same(new, old));
         let same_deltas = |a: &Target, b: &Target| {
-            (&a.vertices, &a.positions, &a.normals, &a.tangents)
-                == (&b.vertices, &b.positions, &b.normals, &b.tangents)
+            (&a.vertices, &a.positions, &a.normals, &a.tangents, &a.attributes)
+                == (&b.vertices, &b.positions, &b.normals, &b.tangents, &b.attributes)
         };
         let kept = |(index, target)| {
             old.and_then(|old: &Mesh| old.targets.get(index))
@@ -48,7 +47,6 @@ impl Changes {
             attributes: differs(|a, b| a.attributes == b.attributes),
             elements: differs(|a, b| (&a.triangles, &a.lines) == (&b.triangles, &b.lines)),
             targets: new.targets.iter().enumerate().map(|target| !kept(target)).collect(),
-            all: old.is_none(),
         }
     }
 }
@@ -63,6 +61,13 @@ impl Builder<'_> {
         changes: &Changes,
         uv_source: &UvSource,
     ) {
+        let is_splats = changes.attributes && mesh.is_cloud() && mesh.has_splats();
+        let splats = is_splats.then(|| super::splats::encode(primitive, mesh));
+        if changes.attributes && !is_splats && mesh.attributes.is_empty() {
+            self.notices.extend(drop_outdated(primitive, SPLATS));
+        }
+        // Splat files have zeros for normals.
+        let has_normals = mesh.normals.iter().any(|normal| !mesh.is_cloud() || *normal != [0.0; 3]);
         let attributes = member(primitive, "attributes");
         let standard = ["POSITION", "NORMAL", "TANGENT", "COLOR_0", &uv_source.semantic];
         if let Some(attributes) = attributes.as_object_mut().filter(|_| changes.attributes) {
@@ -77,9 +82,7 @@ impl Builder<'_> {
                 _ => {}
             };
         set("POSITION", changes.positions, false, &mut || self.add_positions(&mesh.positions));
-        set("NORMAL", changes.normals, mesh.normals.is_empty(), &mut || {
-            self.add_floats(&mesh.unit_normals())
-        });
+        set("NORMAL", changes.normals, !has_normals, &mut || self.add_floats(&mesh.unit_normals()));
         set("TANGENT", changes.tangents, mesh.tangents.is_empty(), &mut || {
             self.add_floats(&unit_tangents(&mesh.tangents))
         });
@@ -87,10 +90,12 @@ impl Builder<'_> {
             self.add_floats(&uv_source.undo(mesh.uvs.clone()))
         });
         set("COLOR_0", changes.colors, mesh.colors.is_empty(), &mut || {
-            self.add_colors(&mesh.colors)
+            self.add_colors(&mesh.colors, if has_alpha(mesh) { 4 } else { 3 })
         });
         let mut semantics = std::collections::HashSet::new();
-        for attribute in mesh.attributes.iter().filter(|_| changes.attributes) {
+        for attribute in
+            splats.as_ref().unwrap_or(&mesh.attributes).iter().filter(|_| changes.attributes)
+        {
             if let Some((mut semantic, accessor)) = self.add_further(attribute) {
                 // Names that differ only in case would share one.
                 while !semantics.insert(semantic.clone()) {
@@ -112,10 +117,34 @@ impl Builder<'_> {
                 _ => primitive["indices"] = self.add_indices(indices, mesh.positions.len()).into(),
             }
         }
-        self.encode_targets(primitive, mesh, changes);
+        self.encode_edges(primitive, mesh, changes);
+        self.encode_targets(primitive, mesh, changes, uv_source);
     }
 
-    fn encode_targets(&mut self, primitive: &mut Value, mesh: &Mesh, changes: &Changes) {
+    fn encode_edges(&mut self, primitive: &mut Value, mesh: &Mesh, changes: &Changes) {
+        // Its silhouettes can have normals of their own.
+        let has_normals = !primitive["extensions"][EDGE_VISIBILITY]["silhouetteNormals"].is_null();
+        if changes.elements || (changes.positions && has_normals) {
+            self.notices.extend(drop_outdated(primitive, EDGE_VISIBILITY));
+        }
+        if changes.elements && mesh.outline.is_empty() {
+            self.notices.extend(drop_outdated(primitive, OUTLINE));
+        } else if changes.elements
+            && let Some(mut outline) = remove_extension(primitive, OUTLINE)
+        {
+            *member(&mut outline, "indices") =
+                self.add_indices(mesh.outline.as_flattened(), mesh.positions.len()).into();
+            *member(member(primitive, "extensions"), OUTLINE) = outline;
+        }
+    }
+
+    fn encode_targets(
+        &mut self,
+        primitive: &mut Value,
+        mesh: &Mesh,
+        changes: &Changes,
+        uv_source: &UvSource,
+    ) {
         let mut targets = list_mut(primitive, "targets").to_vec();
         targets.resize(mesh.targets.len(), json!({}));
         for ((json, target), _) in targets
@@ -124,10 +153,23 @@ impl Builder<'_> {
             .zip(&changes.targets)
             .filter(|(_, changed)| **changed)
         {
-            ["POSITION", "NORMAL", "TANGENT"].into_iter().for_each(|key| _ = remove(json, key));
-            if changes.all && json.as_object().is_some_and(|rest| !rest.is_empty()) {
-                self.notice("left out the morph targets' changes of colour and UV, since the vertices have changed");
-                *json = json!({});
+            *json = json!({});
+            for Attribute { name, width, values, .. } in &target.attributes {
+                let mut floats: Vec<f32> = values.iter().map(|&value| value as f32).collect();
+                let (mut semantic, mut width) = (name, *width);
+                if name == Target::UV {
+                    semantic = &uv_source.semantic;
+                    floats = uv_source
+                        .for_changes()
+                        .undo(floats.as_chunks().0.to_vec())
+                        .into_flattened();
+                } else if name == Target::COLOR && !has_alpha(mesh) {
+                    width = 3;
+                    floats = floats.chunks(4).flat_map(|color| &color[..3]).copied().collect();
+                }
+                if !primitive["attributes"][semantic].is_null() {
+                    json[semantic] = self.add_attribute(&floats, NumberType::F32, width).into();
+                }
             }
             let lists = [
                 ("POSITION", &target.positions, true),
@@ -150,8 +192,7 @@ impl Builder<'_> {
         }
     }
 
-    fn add_colors(&mut self, colors: &[[f32; 4]]) -> usize {
-        let width = if colors.iter().all(|color| color[3] == 1.0) { 3 } else { 4 };
+    fn add_colors(&mut self, colors: &[[f32; 4]], width: usize) -> usize {
         let linear = |&[red, green, blue, alpha]: &[f32; 4]| {
             [srgb_to_linear(red), srgb_to_linear(green), srgb_to_linear(blue), alpha]
         };
@@ -160,19 +201,19 @@ impl Builder<'_> {
             .flat_map(|color| linear(color).into_iter().take(width))
             .map(|value| value.clamp(0.0, 1.0))
             .collect();
-        self.add_attribute(&values, Scalar::F32, width)
+        self.add_attribute(&values, NumberType::F32, width)
     }
 
     /// The semantic and the accessor. Names that glTF does not define must start with `_`.
     fn add_further(
         &mut self,
-        Attribute { name, width, values }: &Attribute,
+        Attribute { name, width, values, stored_as }: &Attribute,
     ) -> Option<(String, usize)> {
         let numbered =
             |start| name.strip_prefix(start).is_some_and(|set: &str| set.parse::<u8>().is_ok());
         if numbered("JOINTS_") && *width == 4 {
             let joints: Vec<u16> = values.iter().map(|&joint| joint as u16).collect();
-            return Some((name.clone(), self.add_attribute(&joints, Scalar::U16, 4)));
+            return Some((name.clone(), self.add_attribute(&joints, NumberType::U16, 4)));
         }
         let floats: Vec<f32> = values.iter().map(|&value| value as f32).collect();
         if *width > 4 || !floats.iter().all(|value| value.is_finite()) {
@@ -192,8 +233,24 @@ impl Builder<'_> {
             || name.contains(':')
             || ["WEIGHTS_", "TEXCOORD_", "COLOR_"].into_iter().any(numbered);
         let semantic = if defined { name.clone() } else { format!("_{}", name.to_uppercase()) };
-        Some((semantic, self.add_attribute(&floats, Scalar::F32, *width)))
+        // Attributes have no wider integers than these.
+        let narrow = [NumberType::U8, NumberType::I8, NumberType::U16, NumberType::I16];
+        let mut choices = stored_as.filter(|own| narrow.contains(own)).into_iter().chain(narrow);
+        let is_integer = stored_as.is_some_and(NumberType::is_integer);
+        let accessor = match choices.find(|kind| is_integer && kind.holds(values)) {
+            Some(kind) => self.add_integers(values, kind, *width),
+            None => self.add_attribute(&floats, NumberType::F32, *width),
+        };
+        Some((semantic, accessor))
     }
+}
+
+/// Whether the colours, or any target's changes to them, need a fourth channel.
+fn has_alpha(mesh: &Mesh) -> bool {
+    let changes = mesh.targets.iter().flat_map(|target| &target.attributes);
+    let mut changed_colors =
+        changes.filter(|it| it.name == Target::COLOR).flat_map(|it| it.values.chunks(4));
+    mesh.colors.iter().any(|color| color[3] != 1.0) || changed_colors.any(|change| change[3] != 0.0)
 }
 
 fn unit_tangents(tangents: &[[f32; 4]]) -> Vec<[f32; 4]> {

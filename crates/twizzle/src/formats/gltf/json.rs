@@ -147,6 +147,21 @@ pub(super) fn push(object: &mut Value, key: &str, item: impl Into<Value>) -> usi
     let mut list = if let Value::Array(list) = slot.take() { list } else { Vec::new() };
     list.push(item.into());
     let index = list.len() - 1;
-    *slot = list.into();
+    *slot = Value::Array(list);
     index
+}
+
+/// The items of a list, or none if it is no list.
+pub(super) fn list(value: &Value) -> &[Value] {
+    value.as_array().map_or(&[], Vec::as_slice)
+}
+
+/// The items of the list at a JSON pointer, to be changed.
+pub(super) fn list_at<'a>(json: &'a mut Value, pointer: &str) -> &'a mut [Value] {
+    json.pointer_mut(pointer).and_then(Value::as_array_mut).map_or(&mut [], Vec::as_mut_slice)
+}
+
+/// The members of an object, to be changed.
+pub(super) fn members_mut(object: Option<&mut Value>) -> impl Iterator<Item = &mut Value> {
+    object.and_then(Value::as_object_mut).into_iter().flat_map(|object| object.values_mut())
 }

@@ -62,6 +62,12 @@ impl UvSource {
         })
     }
 
+    /// The same for changes of UV, which an offset does not affect.
+    pub fn for_changes(&self) -> Self {
+        let transform = self.transform.fixed_view::<2, 2>(0, 0).into_owned().to_homogeneous();
+        Self { semantic: self.semantic.clone(), transform }
+    }
+
     pub fn apply(&self, uvs: Vec<[f32; 2]>) -> Vec<[f32; 2]> {
         transformed(uvs, &self.transform)
     }
@@ -90,7 +96,9 @@ pub(super) struct MaterialReader<'a> {
 
 impl MaterialReader<'_> {
     pub fn read(&mut self, primitive: &Item<'_>) -> Result<Material> {
-        let Some(material) = primitive.optional("material") else { return Ok(Material::default()) };
+        let Some(material) = primitive.optional("material") else {
+            return Ok(Material { double_sided: false, ..Material::default() });
+        };
         let material = material.follow("materials")?;
         let (owner, factor, texture) = base_color(&material);
         let [red, green, blue, alpha] =
@@ -111,6 +119,8 @@ impl MaterialReader<'_> {
                 "MASK" => Alpha::Mask(cutoff as f32),
                 _ => Alpha::Opaque,
             },
+            double_sided: material.value["doubleSided"] == true,
+            ..Material::default()
         })
     }
 
@@ -118,7 +128,8 @@ impl MaterialReader<'_> {
         let texture = info.get("index").follow("textures")?;
         let source = texture
             .optional("source")
-            .ok_or_else(|| texture.error("it has no PNG or JPEG picture"))?;
+            .or_else(|| texture.extension("EXT_texture_webp")?.optional("source"))
+            .ok_or_else(|| texture.error("it has no PNG, JPEG or WebP picture"))?;
         let (image, number) = (source.follow("images")?, source.whole()?);
         let uri = image.get("uri").text();
         let label = if uri.is_empty() || uri.starts_with("data:") {
@@ -149,14 +160,14 @@ impl MaterialReader<'_> {
 }
 
 impl Builder<'_> {
-    /// Adds a material and returns its index. If `was` gives the JSON that it was read from and
+    /// A material's JSON, with any texture that it needs added. If `was` gives the JSON that it was read from and
     /// what was read, only the differences are written.
-    pub fn add_material(
+    pub fn describe_material(
         &mut self,
         material: &Material,
         was: Option<(&Value, &Material)>,
         attachments: &mut dyn Attachments,
-    ) -> io::Result<usize> {
+    ) -> io::Result<Value> {
         // Unlike glTF's default, a plain material is not a metal.
         let plain =
             json!({ "pbrMetallicRoughness": { "metallicFactor": 0, "roughnessFactor": 0.6 } });
@@ -177,6 +188,7 @@ impl Builder<'_> {
         if material.name != before.name {
             json["name"] = material.name.as_str().into();
         }
+        json["doubleSided"] = material.double_sided.into();
         remove(&mut json, "alphaCutoff");
         match material.alpha {
             Alpha::Opaque => _ = remove(&mut json, "alphaMode"),
@@ -185,7 +197,7 @@ impl Builder<'_> {
                 (json["alphaMode"], json["alphaCutoff"]) = ("MASK".into(), cutoff.max(0.0).into())
             }
         }
-        Ok(push(&mut self.json, "materials", json))
+        Ok(json)
     }
 
     fn add_texture(

@@ -4,17 +4,25 @@
 mod accessor;
 mod animation;
 mod builder;
+mod channels;
 mod container;
 mod document;
 mod edit;
 mod encode;
+mod extensions;
+mod instances;
 mod json;
+mod lengths;
 mod material;
+mod mesh_editor;
 mod pack;
 mod pose;
 mod primitive;
 mod read;
+mod rig;
 mod scene;
+mod splats;
+mod vrm;
 mod write;
 
 pub(super) use container::Container;

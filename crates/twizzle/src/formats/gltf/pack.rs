@@ -5,26 +5,46 @@ use std::collections::{BTreeSet, HashMap};
 use serde_json::{Value, json};
 
 use super::builder::Builder;
-use super::document::{DRACO, INSTANCING, MESHOPT};
-use super::json::{index, list_mut, remove};
+use super::extensions::{EDGE_VISIBILITY, INSTANCING, MANIFOLD, MESHOPT, OUTLINE};
+use super::json::{index, list_at, list_mut, members_mut, remove};
 
 /// Calls its argument on each place in a document that holds an index into one list.
 type Walk = fn(&mut Value, &mut dyn FnMut(&mut Value));
 
-fn members(value: Option<&mut Value>) -> impl Iterator<Item = &mut Value> {
-    value.and_then(Value::as_object_mut).into_iter().flat_map(|object| object.values_mut())
-}
-
 fn accessor_uses(json: &mut Value, visit: &mut dyn FnMut(&mut Value)) {
+    let outline = format!("/extensions/{OUTLINE}/indices");
+    let edges = format!("/extensions/{EDGE_VISIBILITY}");
+    let line_strings = format!("{edges}/lineStrings");
+    for mesh in list_mut(json, "meshes") {
+        let Some(manifold) = mesh.get_mut("extensions").and_then(|all| all.get_mut(MANIFOLD))
+        else {
+            continue;
+        };
+        for place in [
+            "/manifoldPrimitive/indices",
+            "/manifoldPrimitive/attributes/POSITION",
+            "/mergeIndices",
+            "/mergeValues",
+        ] {
+            manifold.pointer_mut(place).map(&mut *visit);
+        }
+    }
     for primitive in
         list_mut(json, "meshes").iter_mut().flat_map(|mesh| list_mut(mesh, "primitives"))
     {
-        members(primitive.get_mut("attributes")).for_each(&mut *visit);
+        members_mut(primitive.get_mut("attributes")).for_each(&mut *visit);
         list_mut(primitive, "targets")
             .iter_mut()
-            .flat_map(|target| members(Some(target)))
+            .flat_map(|target| members_mut(Some(target)))
             .for_each(&mut *visit);
         primitive.get_mut("indices").map(&mut *visit);
+        primitive.pointer_mut(&outline).map(&mut *visit);
+        for key in ["visibility", "silhouetteNormals"] {
+            primitive.pointer_mut(&edges).and_then(|edges| edges.get_mut(key)).map(&mut *visit);
+        }
+        for line_string in list_at(primitive, &line_strings) {
+            line_string.get_mut("indices").map(&mut *visit);
+        }
     }
     for sampler in list_mut(json, "animations")
         .iter_mut()
@@ -39,7 +59,7 @@ fn accessor_uses(json: &mut Value, visit: &mut dyn FnMut(&mut Value)) {
     let instances = format!("/extensions/{INSTANCING}/attributes");
     list_mut(json, "nodes")
         .iter_mut()
-        .flat_map(|node| members(node.pointer_mut(&instances)))
+        .flat_map(|node| members_mut(node.pointer_mut(&instances)))
         .for_each(visit);
 }
 
@@ -85,7 +105,7 @@ fn collect(json: &mut Value, original: &mut Value, list: &str, walk: Walk, stub:
 impl Builder<'_> {
     pub fn drop_replaced(&mut self, mut original: Value) {
         let json = &mut self.json;
-        super::animation::remove_empty(json);
+
         collect(
             json,
             &mut original,
@@ -101,30 +121,6 @@ impl Builder<'_> {
             view_uses,
             json!({ "buffer": last_buffer, "byteLength": 1 }),
         );
-
-        let uses = |list: &Value, name: &str| {
-            list.as_array().into_iter().flatten().any(|item| !item["extensions"][name].is_null())
-        };
-        let unused = [
-            (
-                DRACO,
-                !json["meshes"]
-                    .as_array()
-                    .into_iter()
-                    .flatten()
-                    .any(|mesh| uses(&mesh["primitives"], DRACO)),
-            ),
-            (INSTANCING, !uses(&json["nodes"], INSTANCING)),
-        ];
-        for key in ["extensionsUsed", "extensionsRequired"] {
-            let Some(names) = json.get_mut(key).and_then(Value::as_array_mut) else { continue };
-            names.retain(|name| {
-                !unused.iter().any(|&(extension, unused)| unused && name == extension)
-            });
-            if names.is_empty() {
-                remove(json, key);
-            }
-        }
     }
 }
 

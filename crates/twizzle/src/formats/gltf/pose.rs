@@ -3,6 +3,7 @@
 use nalgebra::{Matrix3, Matrix4, Point3, Vector3};
 
 use super::accessor::Decoder;
+use super::json::Item;
 use super::scene::{Placement, Scene};
 use crate::Mesh;
 use crate::formats::error::Result;
@@ -30,22 +31,10 @@ impl Pose {
             return Ok(pose);
         };
         let skin = skin.follow("skins")?;
-        let binds = skin
-            .optional("inverseBindMatrices")
-            .map(|binds| decoder.booked_accessor(&binds)?.vectors::<16>(None))
-            .transpose()?;
-        decoder
-            .spend(skin.get("joints").items().len() as u64 * size_of::<Matrix>() as u64, &skin)?;
-        for (index, joint) in skin.get("joints").items().enumerate() {
-            let bind = match &binds {
-                Some(binds) => Matrix4::from_column_slice(
-                    binds.get(index).ok_or_else(|| joint.error("it has no inverse bind matrix"))?,
-                )
-                .cast(),
-                None => Matrix::identity(),
-            };
-            pose.joints.push(scene.worlds[joint.index_into("nodes")?] * bind);
-        }
+        pose.joints = joints(decoder, &skin)?
+            .iter()
+            .map(|(joint, bind)| scene.worlds[*joint] * bind)
+            .collect();
         for (joints, weights) in influences(mesh) {
             let mut pairs = joints.values.iter().zip(&weights.values);
             if let Some((joint, _)) = pairs.find(|(joint, weight)| {
@@ -60,8 +49,14 @@ impl Pose {
         Ok(pose)
     }
 
-    /// The same pose under a new root.
-    pub fn under(mut self, root: &Matrix) -> Self {
+    pub fn is_skinned(&self) -> bool {
+        !self.joints.is_empty()
+    }
+
+    /// The pose once its node is at `node`, under a new root. A skin's joints may have moved too,
+    /// but their bind matrices make up for that.
+    pub fn moved(mut self, node: Matrix, root: &Matrix) -> Self {
+        self.node = node;
         self.joints.iter_mut().chain([&mut self.node]).for_each(|matrix| *matrix = root * *matrix);
         self
     }
@@ -109,6 +104,7 @@ impl Pose {
         }
         let at = |vertex: usize| &maps[vertex.min(maps.len() - 1)];
 
+        mesh.transform_splats(&|vertex| at(vertex).linear);
         // A delta is scaled as its base is when that goes back to length 1.
         for target in &mut mesh.targets {
             for (entry, vertex) in target.vertices.iter().map(|&vertex| vertex as usize).enumerate()
@@ -142,6 +138,24 @@ impl Pose {
         }
         Some(())
     }
+}
+
+/// Each of a skin's joints, as its node and its inverse bind matrix.
+pub(super) fn joints(decoder: &Decoder<'_>, skin: &Item<'_>) -> Result<Vec<(usize, Matrix)>> {
+    let binds = skin.optional("inverseBindMatrices");
+    let binds =
+        binds.map(|binds| decoder.booked_accessor(&binds)?.vectors::<16>(None)).transpose()?;
+    let joints = skin.get("joints").items();
+    decoder.spend(joints.len() as u64 * size_of::<Matrix>() as u64, skin)?;
+    let joint = |(index, joint): (usize, Item<'_>)| {
+        let bind = match binds.as_ref().map(|binds| binds.get(index)) {
+            Some(Some(bind)) => Matrix4::from_column_slice(bind).cast(),
+            Some(None) => return Err(joint.error("it has no inverse bind matrix")),
+            None => Matrix::identity(),
+        };
+        Ok((joint.index_into("nodes")?, bind))
+    };
+    joints.enumerate().map(joint).collect()
 }
 
 /// Each set of joints with its weights.

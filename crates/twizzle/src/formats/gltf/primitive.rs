@@ -1,11 +1,13 @@
 //! One primitive as a mesh in its own space.
 
+use std::collections::HashSet;
+
 use draco_gltf::{
     DecodeLimits, DracoPrimitiveContract, DracoPrimitiveExtension, JsonValue, PackedGeometry,
 };
 
 use super::accessor::{Accessor, Decoder, width};
-use super::document::DRACO;
+use super::extensions::{DRACO, OUTLINE};
 use super::json::Item;
 use super::material::UvSource;
 use super::scene::{Placement, Scene};
@@ -69,10 +71,15 @@ pub(super) fn decode(
             },
         );
     }
-    let count = accessors
-        .iter()
-        .find(|(semantic, _)| *semantic == "POSITION")
-        .map_or(0, |(_, positions)| positions.count);
+    let positions = accessors.iter().find(|(semantic, _)| *semantic == "POSITION").map(|it| &it.1);
+    let count = positions.map_or(0, |positions| positions.count);
+    if positions.is_some_and(Accessor::is_implied)
+        && let Some(name) = super::extensions::in_use(primitive.value).last()
+    {
+        let name = crate::formats::text::quoted(name);
+        return Err(primitive
+            .error(format!("its positions are in the extension {name}, which cannot be read")));
+    }
     crate::error::require_at_most("vertices", Mesh::LIMIT, count)
         .map_err(|error| primitive.error(error))?;
 
@@ -116,35 +123,64 @@ pub(super) fn decode(
             name => {
                 reader.check_count(accessor)?;
                 let values = accessor.values(reader.selection, |value| value);
+                // A standard attribute's integers are quantised amounts, not labels.
+                let stored_as = accessor.plain_type().filter(|_| name.starts_with('_'));
                 result.attributes.push(Attribute {
                     name: name.to_owned(),
                     width: accessor.width,
                     values,
+                    stored_as,
                 });
             }
         }
     }
     for (target, name) in primitive.get("targets").items().zip(target_names(mesh, primitive)) {
-        let deltas = |key| {
-            target
-                .optional(key)
-                .map_or(Ok(Vec::new()), |reference| reader.vectors(&decoder.accessor(&reference)?))
-        };
-        let (mut positions, normals, tangents) =
-            (deltas("POSITION")?, deltas("NORMAL")?, deltas("TANGENT")?);
+        let mut lists = [const { Vec::new() }; 3];
+        let mut attributes = Vec::new();
+        for (semantic, reference) in target.members() {
+            let accessor = decoder.accessor(&reference)?;
+            match ["POSITION", "NORMAL", "TANGENT"].iter().position(|known| *known == semantic) {
+                Some(list) => lists[list] = reader.vectors(&accessor)?,
+                None => attributes.push(reader.change(semantic, &accessor, &uv_source)?),
+            }
+        }
+        let [mut positions, normals, tangents] = lists;
         positions.resize(positions.len().max(normals.len()).max(tangents.len()), [0.0; 3]);
-        result.targets.push(Target::new(name, &positions, &normals, &tangents)?);
+        result
+            .targets
+            .push(Target { attributes, ..Target::new(name, &positions, &normals, &tangents)? });
     }
+    if let Some(outline) =
+        primitive.extension(OUTLINE).and_then(|outline| outline.optional("indices"))
+    {
+        let ends = decoder.booked_accessor(&outline)?.values(None, |end| end as u32);
+        let edge = |&[a, b]: &[u32; 2]| Some([reader.place_of(a)?, reader.place_of(b)?]);
+        result.outline = ends.as_chunks().0.iter().filter_map(edge).collect();
+    }
+    super::splats::decode(primitive.value, &mut result);
     Ok(result)
 }
 
 /// A distinct name for each of a primitive's targets.
-pub(super) fn target_names(mesh: &Item<'_>, primitive: &Item<'_>) -> Vec<String> {
-    let mut seen = std::collections::HashSet::new();
+fn target_names(mesh: &Item<'_>, primitive: &Item<'_>) -> Vec<String> {
+    let count = primitive.get("targets").items().len();
+    // Some exporters name the targets' accessors, and others give them all one name. A mesh's
+    // primitives share their weights, so the first one's names stand for all.
+    let targets = mesh.get("primitives").at(0).get("targets").items();
+    let mut on_accessors: Vec<&str> = targets
+        .filter_map(|target| {
+            target.get("POSITION").follow("accessors").ok()?.value["name"].as_str()
+        })
+        .collect();
+    if on_accessors.len() != count || HashSet::<&&str>::from_iter(&on_accessors).len() != count {
+        on_accessors.clear();
+    }
+    let mut seen = HashSet::new();
     let name = |index: usize| {
-        let given = [mesh, primitive]
+        let listed = [mesh, primitive]
             .iter()
             .find_map(|owner| owner.value["extras"]["targetNames"][index].as_str());
+        let given = listed.or(on_accessors.get(index).copied());
         let mut name =
             given.filter(|name| !name.is_empty()).map_or(index.to_string(), str::to_owned);
         while !seen.insert(name.clone()) {
@@ -152,7 +188,7 @@ pub(super) fn target_names(mesh: &Item<'_>, primitive: &Item<'_>) -> Vec<String>
         }
         name
     };
-    (0..primitive.get("targets").items().len()).map(name).collect()
+    (0..count).map(name).collect()
 }
 
 struct Reader<'a> {
@@ -174,6 +210,41 @@ impl Reader<'_> {
     fn vectors<const N: usize>(&self, accessor: &Accessor<'_>) -> Result<Vec<[f32; N]>> {
         self.check_count(accessor)?;
         accessor.vectors(self.selection)
+    }
+
+    /// Where one of the primitive's vertices is among those that are read.
+    fn place_of(&self, vertex: u32) -> Option<u32> {
+        match self.selection {
+            Some(selection) => selection.binary_search(&vertex).ok().map(|place| place as u32),
+            None => ((vertex as usize) < self.count).then_some(vertex),
+        }
+    }
+
+    /// A target's change to anything but positions, normals and tangents.
+    fn change(
+        &self,
+        semantic: &str,
+        accessor: &Accessor<'_>,
+        uv_source: &UvSource,
+    ) -> Result<Attribute> {
+        self.check_count(accessor)?;
+        let (name, width, values) = match (semantic, accessor.width) {
+            (Target::COLOR, 3) => {
+                let with_alpha = |[red, green, blue]: [f32; 3]| [red, green, blue, 0.0];
+                (semantic, 4, self.vectors(accessor)?.into_iter().flat_map(with_alpha).collect())
+            }
+            (Target::COLOR, _) => (semantic, 4, self.vectors::<4>(accessor)?.into_flattened()),
+            _ if semantic == uv_source.semantic => (
+                Target::UV,
+                2,
+                uv_source.for_changes().apply(self.vectors(accessor)?).into_flattened(),
+            ),
+            (_, width) => (semantic, width, accessor.values(self.selection, |value| value as f32)),
+        };
+        Ok(Attribute {
+            width,
+            ..Attribute::scalar(name, values.into_iter().map(f64::from).collect())
+        })
     }
 
     fn colors(&self, accessor: &Accessor<'_>) -> Result<Vec<[f32; 4]>> {

@@ -1,4 +1,4 @@
-//! Which primitives the default scene shows, and where.
+//! Where each node and primitive is, and which of them the default scene shows.
 
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
@@ -7,8 +7,8 @@ use nalgebra::{Matrix4, Quaternion, UnitQuaternion, Vector3};
 use serde_json::{Value, json};
 
 use super::accessor::Decoder;
-use super::document::INSTANCING;
-use super::json::{Item, index, member, push, remove, remove_extension};
+use super::extensions::{LEVELS_OF_DETAIL, VISIBILITY};
+use super::json::{Item, index, list};
 use crate::formats::assemble::check_part_count;
 use crate::formats::error::Result;
 
@@ -21,6 +21,8 @@ pub(super) struct Placement {
     /// Another of the mesh's primitives has the same positions. Avatars draw one vertex list in
     /// many pieces, and then each part takes only the vertices that it uses.
     pub shares_vertices: bool,
+    /// It is in the default scene, visible, and at the highest level of detail.
+    pub is_shown: bool,
 }
 
 pub(super) struct Scene<'a> {
@@ -28,12 +30,16 @@ pub(super) struct Scene<'a> {
     pub json: Cow<'a, Value>,
     /// Each node's matrix to the world.
     pub worlds: Vec<Matrix4<f64>>,
+    /// Every node, each after its parent, with that parent. A lower level of detail has the parent
+    /// of the node that it stands in for.
+    pub top_down: Vec<(usize, Option<usize>)>,
+    /// Those that are shown come first.
     pub placements: Vec<Placement>,
 }
 
 impl<'a> Scene<'a> {
     pub fn new(decoder: &Decoder<'a>) -> Result<Self> {
-        let json = expand_instances(decoder)?;
+        let json = super::instances::expand(decoder)?;
         let root = Item::root(&json);
         let nodes: Vec<Item<'_>> = root.get("nodes").items().collect();
         let node_list = |list: Item<'_>| {
@@ -41,26 +47,35 @@ impl<'a> Scene<'a> {
         };
         let children =
             nodes.iter().map(|node| node_list(node.get("children"))).collect::<Result<Vec<_>>>()?;
-        let (worlds, tops) = worlds(&nodes, &children)?;
+        let top_down = top_down(&nodes, &children)?;
+        let mut worlds = vec![Matrix4::identity(); nodes.len()];
+        for &(node, parent) in &top_down {
+            worlds[node] =
+                parent.map_or(Matrix4::identity(), |it| worlds[it]) * local_matrix(&nodes[node])?;
+        }
         let mut waiting = match root.optional("scene") {
             Some(scene) => node_list(scene.follow("scenes")?.get("nodes"))?,
             None if root.value["scenes"][0].is_object() => {
                 node_list(root.entry("scenes", 0).get("nodes"))?
             }
-            None => tops,
+            None => tops(&json),
         };
-
-        let (mut placements, mut seen) = (Vec::new(), vec![false; nodes.len()]);
+        let mut shown = Vec::new();
+        let mut is_shown = vec![false; nodes.len()];
         waiting.reverse();
         while let Some(node) = waiting.pop() {
-            if std::mem::replace(&mut seen[node], true) {
-                continue;
+            let is_hidden = nodes[node].value["extensions"][VISIBILITY]["visible"] == false;
+            if !is_hidden && !std::mem::replace(&mut is_shown[node], true) {
+                shown.push(node);
+                waiting.extend(children[node].iter().rev());
             }
-            waiting.extend(children[node].iter().rev());
-            let Some(mesh) =
-                nodes[node].optional("mesh").map(|mesh| mesh.index_into("meshes")).transpose()?
-            else {
-                continue;
+        }
+        let mut placements = Vec::new();
+        for node in shown.into_iter().chain((0..nodes.len()).filter(|&node| !is_shown[node])) {
+            let mesh = match nodes[node].optional("mesh").map(|mesh| mesh.index_into("meshes")) {
+                Some(Ok(mesh)) => mesh,
+                Some(Err(error)) if is_shown[node] => return Err(error),
+                _ => continue,
             };
             let primitives = root.value["meshes"][mesh]["primitives"]
                 .as_array()
@@ -78,10 +93,11 @@ impl<'a> Scene<'a> {
                 mesh,
                 primitive,
                 shares_vertices: !json["indices"].is_null() && uses[&position(json)] > 1,
+                is_shown: is_shown[node],
             }));
             check_part_count(placements.len())?;
         }
-        Ok(Self { json, worlds, placements })
+        Ok(Self { json, worlds, top_down, placements })
     }
 
     pub fn node(&self, placement: Placement) -> Item<'_> {
@@ -106,28 +122,49 @@ impl<'a> Scene<'a> {
     }
 }
 
-/// Each node's world matrix, and the nodes that have no parent. No recursion, so any depth works.
-fn worlds(nodes: &[Item<'_>], children: &[Vec<usize>]) -> Result<(Vec<Matrix4<f64>>, Vec<usize>)> {
+/// Each node after its parent, with that parent. No recursion, so any depth works.
+fn top_down(nodes: &[Item<'_>], children: &[Vec<usize>]) -> Result<Vec<(usize, Option<usize>)>> {
     let mut has_parent = vec![false; nodes.len()];
     for &child in children.iter().flatten() {
         if std::mem::replace(&mut has_parent[child], true) {
             return Err(nodes[child].error("it has two parents, or is in a cycle"));
         }
     }
-    let tops: Vec<usize> = (0..nodes.len()).filter(|&node| !has_parent[node]).collect();
-    let mut worlds = vec![None; nodes.len()];
-    let mut waiting: Vec<_> = tops.iter().map(|&node| (node, Matrix4::identity())).collect();
+    let levels: HashSet<usize> = nodes.iter().flat_map(|node| lower_levels(node.value)).collect();
+    let mut tops: Vec<usize> = (0..nodes.len()).filter(|&node| !has_parent[node]).collect();
+    // Lower levels are taken last, so that the nodes which they stand in for reach them first.
+    tops.sort_by_key(|node| !levels.contains(node));
+    let mut waiting: Vec<_> = tops.into_iter().map(|node| (node, None)).collect();
+    let mut order = Vec::new();
+    let mut is_reached = vec![false; nodes.len()];
     while let Some((node, parent)) = waiting.pop() {
-        let world = *worlds[node].insert(parent * local_matrix(&nodes[node])?);
-        waiting.extend(children[node].iter().map(|&child| (child, world)));
+        if !std::mem::replace(&mut is_reached[node], true) {
+            order.push((node, parent));
+            waiting.extend(children[node].iter().map(|&child| (child, Some(node))));
+            let orphans =
+                lower_levels(nodes[node].value).filter(|&it| has_parent.get(it) == Some(&false));
+            waiting.extend(orphans.map(|level| (level, parent)));
+        }
     }
-    let reached = worlds.into_iter().zip(nodes).map(|(world, node)| {
-        world.ok_or_else(|| node.error("it is in, or under, a cycle of nodes"))
-    });
-    Ok((reached.collect::<Result<_>>()?, tops))
+    match is_reached.iter().position(|is_reached| !is_reached) {
+        Some(node) => Err(nodes[node].error("it is in, or under, a cycle of nodes")),
+        None => Ok(order),
+    }
 }
 
-fn local_matrix(node: &Item<'_>) -> Result<Matrix4<f64>> {
+fn lower_levels(node: &Value) -> impl Iterator<Item = usize> {
+    list(&node["extensions"][LEVELS_OF_DETAIL]["ids"]).iter().filter_map(index)
+}
+
+/// The nodes that are neither children nor lower levels of detail.
+fn tops(json: &Value) -> Vec<usize> {
+    let nodes = list(&json["nodes"]);
+    let children = nodes.iter().flat_map(|node| list(&node["children"])).filter_map(index);
+    let below: HashSet<usize> = children.chain(nodes.iter().flat_map(lower_levels)).collect();
+    (0..nodes.len()).filter(|node| !below.contains(node)).collect()
+}
+
+pub(super) fn local_matrix(node: &Item<'_>) -> Result<Matrix4<f64>> {
     if node.optional("matrix").is_some() {
         return Ok(Matrix4::from_column_slice(&node.numbers_or("matrix", [0.0; 16])?));
     }
@@ -141,54 +178,10 @@ fn local_matrix(node: &Item<'_>) -> Result<Matrix4<f64>> {
         * scale)
 }
 
-/// Gives each GPU instance a node of its own, so that nothing else has to know of them.
-fn expand_instances<'a>(decoder: &Decoder<'a>) -> Result<Cow<'a, Value>> {
-    let mut json = Cow::Borrowed(&decoder.document.json);
-    let mut total = 0;
-    for (number, node) in Item::root(&decoder.document.json).get("nodes").items().enumerate() {
-        let Some(instancing) = node.extension(INSTANCING) else { continue };
-        let mesh = node.optional("mesh").map(|mesh| mesh.index_into("meshes")).transpose()?;
-        let mut instances: Vec<Value> = Vec::new();
-        for key in ["translation", "rotation", "scale"] {
-            let Some(reference) = instancing.get("attributes").optional(&key.to_uppercase()) else {
-                continue;
-            };
-            let accessor = decoder.booked_accessor(&reference)?;
-            total += accessor.count.saturating_sub(instances.len());
-            check_part_count(total)?;
-            instances.resize(accessor.count.max(instances.len()), json!({ "mesh": mesh }));
-            for (instance, value) in instances
-                .iter_mut()
-                .zip(accessor.values(None, |value| value).chunks(accessor.width))
-            {
-                let length = if key == "rotation" {
-                    value.iter().map(|part| part * part).sum::<f64>().sqrt()
-                } else {
-                    1.0
-                };
-                instance[key] = value.iter().map(|part| part / length).collect();
-            }
-        }
-        if !instances.is_empty() {
-            let json = json.to_mut();
-            let added: Vec<usize> =
-                instances.into_iter().map(|instance| push(json, "nodes", instance)).collect();
-            let node = &mut member(json, "nodes")[number];
-            added.into_iter().for_each(|child| _ = push(node, "children", child));
-            remove(node, "mesh");
-            remove_extension(node, INSTANCING);
-        }
-    }
-    Ok(json)
-}
-
 /// Writes down the scene that a file without any is read as: all its trees of nodes.
 pub(super) fn ensure_scene(json: &mut Value) {
     if !json["scenes"][0].is_object() {
-        let nodes = json["nodes"].as_array().map_or(&[][..], Vec::as_slice);
-        let children = nodes.iter().filter_map(|node| node["children"].as_array()).flatten();
-        let children: HashSet<usize> = children.filter_map(index).collect();
-        let tops: Vec<usize> = (0..nodes.len()).filter(|node| !children.contains(node)).collect();
+        let tops = tops(json);
         json["scenes"] = if tops.is_empty() { json!([{}]) } else { json!([{ "nodes": tops }]) };
     }
 }

@@ -6,13 +6,15 @@ use serde_json::{Value, json};
 use super::builder::Builder;
 use super::container::{self, Container};
 use super::document::Document;
-use super::edit::Editor;
 use super::encode::{Changes, describe_targets};
 use super::json::{index, member, push, remove};
 use super::material::UvSource;
 use super::pack::pack;
+use super::{edit, extensions, vrm};
 use crate::formats::Attachments;
 use crate::formats::companions::{attach_picture, picture_kind};
+use crate::formats::losses::{Feature, losses};
+use crate::formats::text::quoted;
 use crate::{Material, Model, Part};
 
 pub fn write(
@@ -23,20 +25,21 @@ pub fn write(
 ) -> io::Result<Vec<String>> {
     let document = Document::of(model);
     let (mut builder, new_parts) = match &document {
-        Some(document) => Editor::apply(document, model, attachments)?,
+        Some(document) => edit::apply(document, model, attachments)?,
         None => (
             Builder::new(json!({ "asset": { "version": "2.0", "generator": "twizzle" } })),
             model.parts.iter().collect(),
         ),
     };
-    if container == Container::Vrm
-        && ["VRM", "VRMC_vrm"].iter().all(|name| builder.json["extensions"][name].is_null())
-    {
+    if container == Container::Vrm && !vrm::is_avatar(&builder.json) {
         return Err(io::Error::other(
             "only a model that was read from a VRM can be saved as one; a .glb can hold any",
         ));
     }
     builder.add_parts(&new_parts, model.origin, attachments)?;
+    if new_parts.iter().any(|part| part.mesh.has_splats()) {
+        extensions::update_declarations(&mut builder.json, &Value::Null);
+    }
     if let Some(document) = &document {
         builder.drop_replaced(document.json.clone());
         for (number, file) in document.image_files.iter().enumerate() {
@@ -59,7 +62,16 @@ pub fn write(
         }
         builder.json["images"][number] = image;
     }
-    let Builder { mut json, buffers, notices, .. } = builder;
+    let Builder { mut json, buffers, mut notices, .. } = builder;
+    notices.extend(losses(model, "glTF", |feature| {
+        !matches!(
+            feature,
+            Feature::FaceValues
+                | Feature::Comments
+                | Feature::MaterialStatements
+                | Feature::Polygons
+        )
+    }));
     let pieces = pack(&mut json, &buffers)?;
     if container == Container::Json {
         if json["buffers"][0].is_object() {
@@ -89,8 +101,15 @@ impl Builder<'_> {
         let mut materials = std::collections::HashMap::new();
         for part in parts.iter().filter(|part| !part.mesh.positions.is_empty()) {
             let mut mesh = std::borrow::Cow::Borrowed(&part.mesh);
+            if mesh.smoothing_groups().is_some() {
+                // glTF has only normals to say it with. The angle has no say where there are groups.
+                mesh = std::borrow::Cow::Owned(mesh.into_owned().with_smooth_normals(0.0));
+            }
             if !mesh.skin_sets().is_empty() {
-                // The skin stayed behind in another document.
+                self.notice(format!(
+                    "left out the skin weights of {}, whose joints are in another file",
+                    quoted(&part.name)
+                ));
                 mesh.to_mut().attributes.retain(|attribute| {
                     !attribute.name.starts_with("JOINTS_")
                         && !attribute.name.starts_with("WEIGHTS_")
@@ -103,11 +122,14 @@ impl Builder<'_> {
                 ..part.material.clone()
             };
             let key = (part.material.identity(), material.texture.is_some());
-            let number = materials.get(&key).map_or_else(
-                || self.add_material(&material, None, attachments),
-                |&known| Ok(known),
-            )?;
-            primitive["material"] = (*materials.entry(key).or_insert(number)).into();
+            let number = match materials.get(&key) {
+                Some(&known) => known,
+                None => {
+                    let json = self.describe_material(&material, None, attachments)?;
+                    *materials.entry(key).or_insert(push(&mut self.json, "materials", json))
+                }
+            };
+            primitive["material"] = number.into();
 
             let mut json = json!({ "primitives": [primitive] });
             if !mesh.triangles.is_empty() && !mesh.lines.is_empty() {

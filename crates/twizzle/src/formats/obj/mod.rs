@@ -1,9 +1,12 @@
 //! Wavefront OBJ and its MTL materials.
 
-mod materials;
+mod material_reader;
+mod material_text;
+mod material_writer;
 mod read;
 mod statements;
 mod write;
 
+pub(super) use material_text::MaterialText;
 pub(super) use read::read;
 pub(super) use write::write;

@@ -1,6 +1,7 @@
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
-use super::materials::Library;
+use super::material_reader::Library;
+use super::material_text::{MaterialText, Placing};
 use super::statements::{Event, NO_COLOR, NONE, Statements};
 use crate::formats::assemble::{self, Group};
 use crate::formats::color::full_scale;
@@ -8,9 +9,12 @@ use crate::formats::error::{Place, ReadError, Result};
 use crate::formats::origin::Positions;
 use crate::formats::text::{Cursor, decode};
 use crate::formats::{Companions, Loaded};
-use crate::model::Seams;
+use crate::model::{Attribute, NumberType, Seams};
 use crate::parallel::pipeline;
 use crate::{Mesh, Model};
+
+/// The most unknown keywords that a notice names.
+const MOST_LISTED: usize = 10;
 
 const LISTS: [&str; 3] = ["vertex", "UV", "normal"];
 
@@ -29,6 +33,7 @@ struct Obj<'a> {
     most_vertices: usize,
     positions: Positions,
     colors: Vec<[f32; 4]>,
+    polypaint: Vec<[u8; 4]>,
     uvs: Vec<[f32; 2]>,
     normals: Vec<[f32; 3]>,
     highest: [Option<(i64, Cursor<'a>)>; 3],
@@ -36,6 +41,9 @@ struct Obj<'a> {
     seams: Seams<[u32; 2]>,
     libraries: Vec<String>,
     has_curves: bool,
+    unknown_keywords: BTreeSet<String>,
+    /// The group of each `s` statement so far. Faces before the first are flat.
+    smoothing: Vec<u32>,
     /// The object, group and material that elements now go to.
     setting: [String; 3],
     current_group: Option<usize>,
@@ -74,6 +82,7 @@ impl<'a> Obj<'a> {
             self.colors.extend(new.colors);
         }
         self.positions.append(&new.positions);
+        self.polypaint.extend(new.polypaint);
         self.uvs.extend(new.uvs);
         self.normals.extend(new.normals);
 
@@ -83,7 +92,8 @@ impl<'a> Obj<'a> {
         for event in new.events {
             match event {
                 Event::Elements(shape, count) => {
-                    self.group().elements.add(shape, rest[..count].iter().copied());
+                    let row = self.smoothing.len() as u32;
+                    self.group().elements.add(shape, row, rest[..count].iter().copied());
                     rest = &rest[count..];
                     continue;
                 }
@@ -91,7 +101,12 @@ impl<'a> Obj<'a> {
                 Event::Group(name) => self.setting[1] = name,
                 Event::Material(name) => self.setting[2] = name,
                 Event::Library(path) => self.libraries.push(path),
+                Event::Smoothing(group) => {
+                    self.smoothing.push(group);
+                    continue;
+                }
                 Event::Curve => self.has_curves = true,
+                Event::Unknown(keyword) => _ = self.unknown_keywords.insert(keyword),
             }
             self.current_group = None;
         }
@@ -119,10 +134,9 @@ impl<'a> Obj<'a> {
         let number = *self.current_group.get_or_insert_with(|| {
             *self.group_numbers.entry(self.setting.clone()).or_insert_with(|| {
                 let [object, group, material] = self.setting.clone();
-                let mut new = Group {
-                    name: if group.is_empty() { object } else { group },
-                    ..Group::default()
-                };
+                let (name, object) =
+                    if group.is_empty() { (object, group) } else { (group, object) };
+                let mut new = Group { name, object, ..Group::default() };
                 new.material.name = material;
                 self.groups.push(new);
                 self.groups.len() - 1
@@ -156,8 +170,23 @@ impl<'a> Obj<'a> {
             notices.push("left out free-form curves and surfaces".to_owned());
         }
 
+        if !self.unknown_keywords.is_empty() {
+            let keywords = Vec::from_iter(self.unknown_keywords.into_iter().take(MOST_LISTED));
+            notices.push(format!("left out the statements {}", keywords.join(", ")));
+        }
+
         let (origin, positions) = self.positions.finish();
-        let mut vertices = Mesh::cloud(positions)?;
+        crate::error::require_at_most("vertices", Mesh::LIMIT, positions.len())?;
+        let mut vertices = Mesh { positions, ..Mesh::default() };
+        if self.polypaint.len() == vertices.positions.len() {
+            add_polypaint(&mut vertices, &self.polypaint);
+        } else if !self.polypaint.is_empty() {
+            notices.push(format!(
+                "left out ZBrush's colours, since there are {} for {} vertices",
+                self.polypaint.len(),
+                vertices.positions.len()
+            ));
+        }
         if !self.colors.is_empty() {
             self.colors.resize(vertices.positions.len(), NO_COLOR);
             vertices.colors = scaled(self.colors);
@@ -175,10 +204,17 @@ impl<'a> Obj<'a> {
 
         let mut library = Library::open(self.libraries, companions, &mut notices);
         for group in &mut self.groups {
-            library.fill(&mut group.material, companions, &mut notices);
+            group.material = library.material(std::mem::take(&mut group.material.name));
         }
-        let mut parts = assemble::parts(vertices, self.groups)?;
-        for part in &mut parts {
+        let smoothing = self.smoothing.iter().any(|&group| group != 0).then(|| Attribute {
+            stored_as: Some(NumberType::U32),
+            ..Attribute::scalar(
+                Mesh::SMOOTHING_GROUP,
+                [0].iter().chain(&self.smoothing).map(|&group| group.into()).collect(),
+            )
+        });
+        let mut model = assemble::model(vertices, self.groups, smoothing.as_slice(), &mut notices)?;
+        for part in &mut model.parts {
             // Other parts' attributes were filled in with zeros for this one.
             if part.mesh.normals.iter().all(|normal| *normal == [0.0; 3]) {
                 part.mesh.normals = Vec::new();
@@ -186,8 +222,24 @@ impl<'a> Obj<'a> {
             if part.mesh.uvs.iter().all(|uv| *uv == [0.0; 2]) {
                 part.mesh.uvs = Vec::new();
             }
+            let placing = MaterialText::placing_of(&part.material);
+            for uv in part.mesh.uvs.iter_mut().filter(|_| placing != Placing::PLAIN) {
+                *uv = placing.apply(*uv);
+            }
         }
-        Ok(Loaded { model: Model { origin, ..Model::new(parts) }, notices })
+        Ok(Loaded { model: Model { origin, ..model }, notices })
+    }
+}
+
+/// A mask of 255 is no mask, and most files have only that.
+fn add_polypaint(vertices: &mut Mesh, polypaint: &[[u8; 4]]) {
+    let color = |&[_, red, green, blue]: &[u8; 4]| {
+        [red, green, blue, u8::MAX].map(|byte| f32::from(byte) / 255.0)
+    };
+    vertices.colors = polypaint.iter().map(color).collect();
+    if polypaint.iter().any(|paint| paint[0] != polypaint[0][0]) {
+        let mask = polypaint.iter().map(|paint| paint[0].into()).collect();
+        vertices.attributes.push(Attribute::scalar("mask", mask));
     }
 }
 

@@ -4,9 +4,7 @@ use crate::formats::assemble::Shape;
 use crate::formats::error::Result;
 use crate::formats::origin::Positions;
 use crate::formats::polygon::CORNER_LIMIT;
-use crate::formats::text::{Cursor, quoted, string};
-
-const NAME_LIMIT: usize = 4096;
+use crate::formats::text::{Cursor, NAME_LIMIT, quoted, starts_comment_in_name, string};
 
 /// A corner with no UV or no normal.
 pub(super) const NONE: u32 = u32::MAX;
@@ -21,7 +19,11 @@ pub(super) enum Event {
     Group(String),
     Material(String),
     Library(String),
+    /// Zero turns smoothing off.
+    Smoothing(u32),
     Curve,
+    /// A statement that we do not read, by its keyword.
+    Unknown(String),
 }
 
 /// The corners' indices into one of the three lists: positions, UVs or normals.
@@ -41,6 +43,8 @@ pub(super) struct Statements<'a> {
     pub positions: Positions,
     /// This stops short after the last vertex that has one.
     pub colors: Vec<[f32; 4]>,
+    /// ZBrush's mask, red, green and blue for each vertex, from its `#MRGB` lines.
+    pub polypaint: Vec<[u8; 4]>,
     pub uvs: Vec<[f32; 2]>,
     pub normals: Vec<[f32; 3]>,
     pub indices: [Indices<'a>; 3],
@@ -56,15 +60,30 @@ impl<'a> Statements<'a> {
             match cursor.word() {
                 b"v" | b"V" => all.vertex(cursor)?,
                 b"f" | b"F" | b"fo" => all.element(cursor, Shape::Polygon, 3)?,
-                b"vn" | b"VN" => all.normals.push(numbers(cursor)?.map(|value| value as f32)),
+                b"vn" | b"VN" => {
+                    // A normal that could not be estimated says no more than zero does.
+                    let normal = numbers(cursor, Cursor::measurement)?.map(|value| value as f32);
+                    all.normals.push(if normal.iter().any(|value| value.is_nan()) {
+                        [0.0; 3]
+                    } else {
+                        normal
+                    });
+                }
                 b"vt" | b"VT" => {
-                    let [u] = numbers(cursor)?;
+                    let [u] = numbers(cursor, Cursor::number)?;
                     let v = if has_more(cursor) { cursor.number()? } else { 0.0 };
                     // OBJ counts v from the bottom.
                     all.uvs.push([u as f32, (1.0 - v) as f32]);
                 }
                 b"l" | b"L" => all.element(cursor, Shape::Line, 2)?,
                 b"p" | b"P" => all.element(cursor, |_| Shape::Point, 1)?,
+                b"#MRGB" => {
+                    let digits = cursor.word().as_chunks::<8>().0.iter();
+                    let words = digits.map_while(|digits| {
+                        u32::from_str_radix(str::from_utf8(digits).ok()?, 16).ok()
+                    });
+                    all.polypaint.extend(words.map(u32::to_be_bytes));
+                }
                 [] | [b'#', ..] => {}
                 keyword => all.setting(keyword, *cursor)?,
             }
@@ -76,10 +95,14 @@ impl<'a> Statements<'a> {
 
     #[inline]
     fn vertex(&mut self, cursor: &mut Cursor<'a>) -> Result<()> {
-        let position = numbers(cursor)?;
+        let position = numbers(cursor, Cursor::measurement)?;
         let (mut more, mut count) = ([1.0; 4], 0);
         while count < 4 && has_more(cursor) {
-            more[count] = cursor.number()? as f32;
+            more[count] = if position.iter().any(|value| value.is_nan()) {
+                cursor.measurement()?
+            } else {
+                cursor.number()?
+            } as f32;
             count += 1;
         }
         // One more number is a curve's weight.
@@ -163,7 +186,12 @@ impl<'a> Statements<'a> {
             b"g" => Event::Group(name),
             b"usemtl" => Event::Material(name),
             b"mtllib" => Event::Library(name),
-            b"curv" | b"curv2" | b"surf" => Event::Curve,
+            b"s" => {
+                Event::Smoothing(name.parse().unwrap_or(name.eq_ignore_ascii_case("on").into()))
+            }
+            b"curv" | b"curv2" | b"surf" | b"vp" | b"cstype" | b"deg" | b"bmat" | b"step"
+            | b"parm" | b"trim" | b"hole" | b"scrv" | b"sp" | b"end" | b"con" | b"ctech"
+            | b"stech" => Event::Curve,
             // Skipping a mangled vertex would shift every index after it.
             [b'v' | b'f', b'-' | b'.' | b',' | b';' | b'0'..=b'9' | 0x80.., ..] => {
                 return Err(line.error(format!(
@@ -171,7 +199,9 @@ impl<'a> Statements<'a> {
                     quoted(keyword)
                 )));
             }
-            _ => return Ok(()),
+            // The rest of a statement that a backslash has continued.
+            [b'-' | b'.' | b'0'..=b'9', ..] => return Ok(()),
+            _ => Event::Unknown(quoted(keyword)),
         });
         Ok(())
     }
@@ -199,7 +229,9 @@ impl<'a> Indices<'a> {
 /// The rest of the line, without any comment.
 pub(super) fn name(cursor: &mut Cursor<'_>) -> String {
     let line = cursor.line();
-    string(memchr::memmem::find(line, b" #").map_or(line, |comment| line[..comment].trim_ascii()))
+    let comment =
+        memchr::memmem::find_iter(line, b" #").find(|&at| starts_comment_in_name(&line[at..]));
+    string(comment.map_or(line, |comment| line[..comment].trim_ascii()))
 }
 
 /// Steps to the statement's next word, which a backslash can put on the next line.
@@ -226,11 +258,14 @@ fn continues(cursor: &mut Cursor<'_>) -> bool {
 }
 
 #[inline(always)]
-fn numbers<const N: usize>(cursor: &mut Cursor<'_>) -> Result<[f64; N]> {
+fn numbers<'a, const N: usize>(
+    cursor: &mut Cursor<'a>,
+    read: impl Fn(&mut Cursor<'a>) -> Result<f64>,
+) -> Result<[f64; N]> {
     let mut values = [0.0; N];
     for value in &mut values {
         has_more(cursor);
-        *value = cursor.number()?;
+        *value = read(cursor)?;
     }
     Ok(values)
 }

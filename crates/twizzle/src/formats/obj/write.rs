@@ -1,12 +1,13 @@
 use std::collections::HashMap;
 use std::io::{self, Write};
 
-use super::materials;
+use super::material_text::{MaterialText, Placing};
+use super::material_writer;
 use crate::formats::Attachments;
 use crate::formats::losses::{Feature, losses};
-use crate::formats::text::{PositionPrinter, Print, on_one_line, write_rows};
+use crate::formats::text::{Names, PositionPrinter, Print, write_rows};
 use crate::model::shortest_sum;
-use crate::{Material, Mesh, Model};
+use crate::{Material, Mesh, Model, Part};
 
 pub fn write(
     model: &Model,
@@ -17,10 +18,14 @@ pub fn write(
         return Err(io::Error::other("the model is empty, and an OBJ needs at least one vertex"));
     }
     let only_a_cloud = matches!(&model.parts[..], [part] if part.mesh.is_cloud());
-    let plain = model.parts.iter().all(|part| part.material == Material::default());
-    let (materials, material_of_part) = name_materials(model);
+    let plain = model.parts.iter().all(|Part { material, .. }| {
+        *material == Material { double_sided: material.double_sided, ..Material::default() }
+    });
+    let has_smoothing = model.meshes().any(|mesh| mesh.smoothing_groups().is_some());
+    let mut names = Names::default();
+    let (materials, material_of_part) = name_materials(model, &mut names);
     if !plain {
-        writeln!(out, "mtllib {}", materials::attach(&materials, attachments)?)?;
+        writeln!(out, "mtllib {}", material_writer::attach(&materials, attachments)?)?;
     }
     let file_indices = write_vertices(model, out)?;
 
@@ -28,21 +33,23 @@ pub fn write(
     let mut before = [0; 3];
     for (number, part) in model.parts.iter().enumerate() {
         let mesh = &part.mesh;
+        let placing = MaterialText::placing_of(&part.material);
         write_rows(out, mesh.uvs.len(), |row, line| {
+            let [u, v] = if placing == Placing::PLAIN {
+                mesh.uvs[row]
+            } else {
+                placing.inverse().apply(mesh.uvs[row])
+            };
             line.extend(b"vt ");
-            line.float(mesh.uvs[row][0], b' ');
-            line.float(shortest_sum(1.0, -mesh.uvs[row][1]), b'\n');
+            line.float(u, b' ');
+            line.float(shortest_sum(1.0, -v), b'\n');
         })?;
         write_rows(out, mesh.normals.len(), |row, line| {
             line.extend(b"vn ");
             mesh.normals[row].iter().for_each(|&value| line.float(value, b' '));
             line.end_line();
         })?;
-        match on_one_line(&part.name) {
-            name if !name.is_empty() => writeln!(out, "o {name}")?,
-            _ if model.parts.len() > 1 => writeln!(out, "o part{}", number + 1)?,
-            _ => {}
-        }
+        write_names(&model.parts, number, &mut names, out)?;
         if !plain {
             writeln!(out, "usemtl {}", materials[material_of_part[number]].0)?;
         }
@@ -54,6 +61,12 @@ pub fn write(
             line.end_line();
         };
         write_rows(out, mesh.triangles.len(), |row, line| {
+            let group =
+                |row: usize| mesh.smoothing_groups().map_or(0, |groups| groups[row] as usize);
+            if has_smoothing && (row == 0 || group(row) != group(row - 1)) {
+                line.extend(b"s ");
+                line.integer(group(row), b'\n');
+            }
             element(b"f ", &mesh.triangles[row], line)
         })?;
         write_rows(out, mesh.lines.len(), |row, line| element(b"l ", &mesh.lines[row], line))?;
@@ -67,11 +80,50 @@ pub fn write(
         ];
     }
     use Feature::*;
-    Ok(losses(
-        model,
-        "OBJ",
-        &[Triangles, Lines, LoosePoints, Parts, Normals, Uvs, Colors, Textures, Tints],
-    ))
+    let held = [
+        Triangles,
+        Polygons,
+        Lines,
+        LoosePoints,
+        Parts,
+        PartNames,
+        MaterialNames,
+        Normals,
+        SmoothingGroups,
+        Uvs,
+        Colors,
+        Textures,
+        Tints,
+        MaterialStatements,
+    ];
+    Ok([names.notices, losses(model, "OBJ", |feature| held.contains(&feature))].concat())
+}
+
+/// Starts a part with its object and group. One that differs from the last only in its material
+/// stays in the same object.
+fn write_names(
+    parts: &[Part],
+    number: usize,
+    names: &mut Names,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let part = &parts[number];
+    let previous = number.checked_sub(1).map(|before| &parts[before]);
+    let object = &part.source.object;
+    if previous.is_some_and(|it| {
+        (&it.name, &it.source.object) == (&part.name, object) && it.material != part.material
+    }) {
+        return Ok(());
+    }
+    if !object.is_empty() && previous.is_none_or(|it| it.source.object != *object) {
+        writeln!(out, "o {}", names.on_one_line(object))?;
+    }
+    let keyword = if object.is_empty() { "o" } else { "g" };
+    match names.on_one_line(&part.name) {
+        name if !name.is_empty() => writeln!(out, "{keyword} {name}"),
+        _ if parts.len() > 1 => writeln!(out, "{keyword} part{}", number + 1),
+        _ => Ok(()),
+    }
 }
 
 /// Writes the `v` lines, in the file's order if the model has one. Then it returns where each
@@ -138,11 +190,14 @@ fn print_corner(
 }
 
 /// The distinct materials under distinct names, and which of them each part has.
-fn name_materials(model: &Model) -> (Vec<(String, &Material)>, Vec<usize>) {
+fn name_materials<'a>(
+    model: &'a Model,
+    names: &mut Names,
+) -> (Vec<(String, &'a Material)>, Vec<usize>) {
     let (distinct, of_part) = model.distinct_materials();
     let mut uses = HashMap::new();
     let named = distinct.into_iter().map(|material| {
-        let mut name = Some(on_one_line(&material.name))
+        let mut name = Some(names.on_one_line(&material.name))
             .filter(|name| !name.is_empty())
             .unwrap_or("material".to_owned());
         while let count @ 2.. =

@@ -2,8 +2,8 @@
 
 use super::header::{Element, Encoding, Property};
 use crate::formats::error::{Place, ReadError, Result};
-use crate::formats::scalar::Scalar;
 use crate::formats::text::{Cursor, quoted};
+use crate::model::NumberType;
 use crate::parallel::pipeline;
 
 const ROWS: usize = 4096;
@@ -139,15 +139,18 @@ fn parse_text(element: &Element, mut cursor: Cursor<'_>, mut rows: Rows) -> Resu
     // Not every column has to be finite: scanners write NaN for values that they lack.
     let number = |cursor: &mut Cursor<'_>| {
         cursor.skip_blanks();
-        let mut start = *cursor;
+        let start = *cursor;
         match cursor.leading_integer().map(|whole| whole as f64).filter(|_| cursor.peek() <= b' ') {
             Some(whole) => Ok(whole),
             None => {
                 *cursor = start;
-                cursor
-                    .leading_number()
-                    .filter(|_| cursor.peek() <= b' ')
-                    .map_or_else(|| start.number(), Ok)
+                cursor.leading_number().filter(|_| cursor.peek() <= b' ').map_or_else(
+                    || {
+                        *cursor = start;
+                        cursor.measurement()
+                    },
+                    Ok,
+                )
             }
         }
     };
@@ -187,7 +190,7 @@ fn extent(
     let Some(kind) = property.list else { return Some((at, 1)) };
     let field = bytes.get(at..at.checked_add(kind.size())?)?;
     let mut length = f64::from(field[0]);
-    if kind != Scalar::U8 {
+    if kind != NumberType::U8 {
         kind.read(field, 0..1, big_endian, |value| length = value);
     }
     (0.0..=bytes.len() as f64).contains(&length).then_some((at + kind.size(), length as usize))

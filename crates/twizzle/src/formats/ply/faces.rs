@@ -2,13 +2,12 @@
 
 use super::body::{Body, Rows};
 use super::header::Element;
-use super::read::note_unused;
 use super::vertices::ColorColumns;
 use crate::Mesh;
 use crate::formats::assemble::{Group, Shape};
 use crate::formats::error::{Place, Result};
 use crate::formats::polygon::CORNER_LIMIT;
-use crate::model::Seams;
+use crate::model::{Attribute, Seams};
 
 /// The bits of a corner's UV and of its face's colour.
 type Corner = ([u32; 2], [u32; 4]);
@@ -20,11 +19,20 @@ pub(super) struct Faces<'h> {
     seams: Seams<Corner>,
     has_uvs: bool,
     colors: Option<(&'h Element, ColorColumns)>,
+    /// The faces' further properties. Row 0 is for triangles that come from strips.
+    values: Vec<Attribute>,
 }
 
 impl<'h> Faces<'h> {
     pub fn new(vertex_count: usize, groups: Vec<Group>) -> Self {
-        Self { vertex_count, groups, seams: Seams::default(), has_uvs: false, colors: None }
+        Self {
+            vertex_count,
+            groups,
+            seams: Seams::default(),
+            has_uvs: false,
+            colors: None,
+            values: Vec::new(),
+        }
     }
 
     /// Vertex colours win over face colours, so `wants_colors` is for files without them.
@@ -39,15 +47,12 @@ impl<'h> Faces<'h> {
         let (uvs, texture) =
             (element.find(&["texcoord"], true), element.find(&["texnumber"], false));
         let color = ColorColumns::find(element).filter(|_| wants_colors);
-        note_unused(
-            element,
-            [indices]
-                .into_iter()
-                .chain(uvs)
-                .chain(texture)
-                .chain(color.iter().flat_map(ColorColumns::columns)),
-            notices,
-        );
+        let mut used: Vec<usize> = [indices].into_iter().chain(uvs).chain(texture).collect();
+        used.extend(color.iter().flat_map(ColorColumns::columns));
+        let further = element.further_columns(&used, notices);
+        self.values =
+            further.iter().map(|(_, attribute)| attribute.with_values(vec![0.0])).collect();
+        let has_only_corners = used.len() == 1 && further.is_empty();
 
         let vertex_count = self.vertex_count;
         let convert = |rows: Rows| {
@@ -65,14 +70,7 @@ impl<'h> Faces<'h> {
                     ));
                 }
                 match runs.last_mut() {
-                    Some((last, count))
-                        if *last == size
-                            && uvs.is_none()
-                            && texture.is_none()
-                            && color.is_none() =>
-                    {
-                        *count += 1
-                    }
+                    Some((last, count)) if *last == size && has_only_corners => *count += 1,
                     _ => runs.push((size, 1)),
                 }
             }
@@ -96,8 +94,12 @@ impl<'h> Faces<'h> {
                     2 => Shape::Line(2),
                     size => Shape::Polygon(size),
                 };
-                self.groups[group].elements.add(shape, corners.iter().copied());
+                let values = if further.is_empty() { 0 } else { 1 + rows.first + row };
+                self.groups[group].elements.add(shape, values as u32, corners.iter().copied());
                 row += count;
+            }
+            for (attribute, (column, _)) in self.values.iter_mut().zip(&further) {
+                attribute.values.extend(&rows.columns[*column].values);
             }
             Ok(())
         })?;
@@ -130,8 +132,14 @@ impl<'h> Faces<'h> {
     }
 
     /// -1 starts a new strip, and every other triangle is wound the other way.
-    pub fn read_strips(&mut self, body: &mut Body<'_>, element: &Element) -> Result<()> {
+    pub fn read_strips(
+        &mut self,
+        body: &mut Body<'_>,
+        element: &Element,
+        notices: &mut Vec<String>,
+    ) -> Result<()> {
         let indices = index_list(element)?;
+        notices.extend(element.notice_of_unused(&[indices]));
         body.read(element, Ok, |rows| {
             for row in 0..rows.count {
                 for strip in rows.columns[indices].list(row).split(|&index| index == -1.0) {
@@ -139,7 +147,7 @@ impl<'h> Faces<'h> {
                         .map_err(|cause| rows.error(element, row, cause))?;
                     let triangles =
                         crate::formats::polygon::strip(strip.len(), |i| strip[i] as u32);
-                    self.groups[0].elements.add(Shape::Polygon(3), triangles.flatten());
+                    self.groups[0].elements.add(Shape::Polygon(3), 0, triangles.flatten());
                 }
             }
             Ok(())
@@ -157,14 +165,14 @@ impl<'h> Faces<'h> {
                 let ends = ends.map(|column| rows.columns[column].values[row]);
                 check_indices(&ends, self.vertex_count)
                     .map_err(|cause| rows.error(element, row, cause))?;
-                self.groups[0].elements.add(Shape::Line(2), ends.map(|end| end as u32));
+                self.groups[0].elements.add(Shape::Line(2), 0, ends.map(|end| end as u32));
             }
             Ok(())
         })
     }
 
-    /// Gives `vertices` whatever the faces carried.
-    pub fn finish(mut self, vertices: &mut Mesh) -> Vec<Group> {
+    /// Gives `vertices` the faces' UVs and colours, and returns the groups and the face values.
+    pub fn finish(mut self, vertices: &mut Mesh) -> (Vec<Group>, Vec<Attribute>) {
         if !self.seams.is_empty() {
             let keys = self.seams.finish(
                 vertices,
@@ -182,7 +190,7 @@ impl<'h> Faces<'h> {
                 unused.for_each(|(color, _)| *color = [1.0; 4]);
             }
         }
-        self.groups
+        (self.groups, self.values)
     }
 }
 

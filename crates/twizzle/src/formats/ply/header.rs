@@ -1,6 +1,20 @@
 use crate::formats::error::{Place, Result};
-use crate::formats::scalar::Scalar;
 use crate::formats::text::{Cursor, Word, quoted, string};
+use crate::model::{Attribute, NumberType};
+
+/// Each type under its two names. The first is the one that every reader knows.
+pub(super) const TYPES: [(NumberType, [&str; 2]); 10] = [
+    (NumberType::I8, ["char", "int8"]),
+    (NumberType::U8, ["uchar", "uint8"]),
+    (NumberType::I16, ["short", "int16"]),
+    (NumberType::U16, ["ushort", "uint16"]),
+    (NumberType::I32, ["int", "int32"]),
+    (NumberType::U32, ["uint", "uint32"]),
+    (NumberType::I64, ["int64", "int64"]),
+    (NumberType::U64, ["uint64", "uint64"]),
+    (NumberType::F32, ["float", "float32"]),
+    (NumberType::F64, ["double", "float64"]),
+];
 
 /// The most properties in a header. Gaussian splats have about sixty.
 const PROPERTY_LIMIT: usize = 1000;
@@ -15,9 +29,9 @@ pub(super) struct Property {
     /// In lower case.
     pub key: String,
     pub name: String,
-    pub kind: Scalar,
+    pub kind: NumberType,
     /// The type of a list's length.
-    pub list: Option<Scalar>,
+    pub list: Option<NumberType>,
 }
 
 pub(super) struct Element {
@@ -34,6 +48,37 @@ impl Element {
                 .iter()
                 .position(|property| property.key == *name && property.list.is_some() == list)
         })
+    }
+
+    /// An empty attribute for each column that is no list and is not `used`. The lists among those
+    /// left over get a notice.
+    pub fn further_columns(
+        &self,
+        used: &[usize],
+        notices: &mut Vec<String>,
+    ) -> Vec<(usize, Attribute)> {
+        let columns = self.properties.iter().enumerate();
+        let further =
+            columns.filter(|(column, property)| !used.contains(column) && property.list.is_none());
+        let further: Vec<_> = further
+            .map(|(column, Property { name, kind, .. })| {
+                (
+                    column,
+                    Attribute { stored_as: Some(*kind), ..Attribute::scalar(name, Vec::new()) },
+                )
+            })
+            .collect();
+        let kept = used.iter().copied().chain(further.iter().map(|(column, _)| *column));
+        notices.extend(self.notice_of_unused(&Vec::from_iter(kept)));
+        further
+    }
+
+    pub fn notice_of_unused(&self, used: &[usize]) -> Option<String> {
+        let unused =
+            self.properties.iter().enumerate().filter(|(column, _)| !used.contains(column));
+        let names: Vec<String> = unused.map(|(_, property)| quoted(&property.name)).collect();
+        (!names.is_empty())
+            .then(|| format!("left out the {} properties {}", self.name, names.join(", ")))
     }
 
     /// A column for each of several values, if all are there.
@@ -54,6 +99,8 @@ pub(super) struct Header {
     pub elements: Vec<Element>,
     /// From MeshLab's `comment TextureFile` lines.
     pub textures: Vec<String>,
+    /// All other comments, and the `obj_info` lines with their keyword.
+    pub comments: Vec<String>,
 }
 
 impl Header {
@@ -67,6 +114,7 @@ impl Header {
         // A body may begin with a byte that looks like the second half of a line end.
         let bare_returns = cursor.rest().starts_with(b"\r") && !cursor.rest().starts_with(b"\r\n");
         let mut declarations = 0;
+        let mut comments = Vec::new();
         loop {
             cursor.line();
             if cursor.is_done() {
@@ -74,6 +122,7 @@ impl Header {
                     .last_line()
                     .error("the header is cut off: \"end_header\" is missing"));
             }
+            let mut line = *cursor;
             match cursor.word().to_ascii_lowercase().as_slice() {
                 b"end_header" => break,
                 b"format" => {
@@ -107,11 +156,17 @@ impl Header {
                     element.properties.push(property(cursor)?);
                     declarations += 1;
                 }
-                b"comment" if cursor.word().eq_ignore_ascii_case(b"TextureFile") => {
-                    textures.push(string({ *cursor }.line()))
+                b"comment" => {
+                    let mut text = *cursor;
+                    if cursor.word().eq_ignore_ascii_case(b"TextureFile") {
+                        textures.push(string({ *cursor }.line()));
+                    } else {
+                        comments.push(string(text.line()));
+                    }
                 }
-                // Other comments, with or without their keyword.
-                _ => {}
+                [] => {}
+                // Some exporters leave out a comment's keyword.
+                _ => comments.push(string(line.line())),
             }
             if declarations > PROPERTY_LIMIT {
                 return Err(cursor.error(format!(
@@ -124,26 +179,19 @@ impl Header {
         }
         let encoding =
             encoding.ok_or_else(|| Place::File.error("the header has no \"format\" line"))?;
-        Ok(Self { encoding, elements, textures })
+        Ok(Self { encoding, elements, textures, comments })
     }
 }
 
 fn property(cursor: &mut Cursor<'_>) -> Result<Property> {
     let line = *cursor;
     let scalar = |word: Word<'_>| {
-        Ok(match word.to_ascii_lowercase().as_slice() {
-            b"char" | b"int8" => Scalar::I8,
-            b"uchar" | b"uint8" => Scalar::U8,
-            b"short" | b"int16" => Scalar::I16,
-            b"ushort" | b"uint16" => Scalar::U16,
-            b"int" | b"int32" => Scalar::I32,
-            b"uint" | b"uint32" => Scalar::U32,
-            b"int64" => Scalar::I64,
-            b"uint64" => Scalar::U64,
-            b"float" | b"float32" => Scalar::F32,
-            b"double" | b"float64" => Scalar::F64,
-            _ => return Err(line.error(format!("{} is not a PLY type", quoted(word)))),
-        })
+        let found = TYPES
+            .iter()
+            .find(|(_, names)| names.iter().any(|name| word.eq_ignore_ascii_case(name.as_bytes())));
+        found
+            .map(|found| found.0)
+            .ok_or_else(|| line.error(format!("{} is not a PLY type", quoted(word))))
     };
     let (list, kind) = match cursor.word() {
         word if word.eq_ignore_ascii_case(b"list") => {

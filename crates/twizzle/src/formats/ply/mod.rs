@@ -1,8 +1,10 @@
 //! Stanford PLY.
 
 mod body;
+mod columns;
 mod faces;
 mod header;
+mod layout;
 mod read;
 mod vertices;
 mod write;

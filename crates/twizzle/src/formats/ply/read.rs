@@ -1,14 +1,19 @@
+use std::sync::Arc;
+
 use super::body::Body;
 use super::faces::Faces;
-use super::header::{Element, Header};
+use super::header::Header;
 use super::vertices::{self, ColorColumns};
 use crate::formats::assemble::{self, Group};
 use crate::formats::companions::Pictures;
 use crate::formats::error::{Place, Result};
 use crate::formats::text::{Cursor, decode, quoted};
 use crate::formats::{Companions, Loaded};
-use crate::model::Texture;
+use crate::model::{NumberType, Texture};
 use crate::{Mesh, Model};
+
+/// An `f64` holds every whole number below this.
+const EXACT_INTEGERS: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
 
 pub fn read(bytes: &[u8], companions: &mut dyn Companions) -> Result<Loaded> {
     // Only a text PLY can start with a byte-order mark.
@@ -22,21 +27,33 @@ pub fn read(bytes: &[u8], companions: &mut dyn Companions) -> Result<Loaded> {
     let vertex = header.elements.iter().find(|element| element.name == "vertex");
     let vertex =
         vertex.ok_or_else(|| Place::File.error("the header declares no \"vertex\" element"))?;
+    if vertex.find(&["packed_position"], false).is_some() {
+        return Err(Place::File.error("these splats are in SuperSplat's compressed layout; export them from it as a plain PLY"));
+    }
     // Faces may come first, and a lying vertex count must not let their indices size a table.
     let vertex_count = vertex.count.min((bytes.len() / 3).min(Mesh::LIMIT) as u64) as usize;
     let mut faces = Faces::new(vertex_count, groups(&header, companions, &mut notices));
-    let (mut origin, mut vertices) = Default::default();
+    let mut model = Model::default();
+    let mut vertices = Mesh::default();
     for element in header.elements.iter().filter(|element| element.count > 0) {
         match (element.name.as_str(), element.find_all(&[["vertex1", "vertex2"]])) {
-            ("vertex", _) => (origin, vertices) = vertices::read(&mut body, element, &mut notices)?,
+            ("vertex", _) => {
+                let layout;
+                (model.origin, vertices, layout) =
+                    vertices::read(&mut body, element, &mut notices)?;
+                model.document = Some(Arc::new(layout));
+            }
             ("face", _) => faces.read_faces(
                 &mut body,
                 element,
                 ColorColumns::find(vertex).is_none(),
                 &mut notices,
             )?,
-            ("tristrips", _) => faces.read_strips(&mut body, element)?,
-            ("edge", Some(ends)) => faces.read_edges(&mut body, element, ends)?,
+            ("tristrips", _) => faces.read_strips(&mut body, element, &mut notices)?,
+            ("edge", Some(ends)) => {
+                notices.extend(element.notice_of_unused(&ends));
+                faces.read_edges(&mut body, element, ends)?;
+            }
             _ => {
                 body.read(element, |_| Ok(()), Ok)?;
                 notices.push(format!("left out the element {}", quoted(&element.name)));
@@ -45,11 +62,16 @@ pub fn read(bytes: &[u8], companions: &mut dyn Companions) -> Result<Loaded> {
     }
     body.finish()?;
     crate::error::require_at_most("vertices", Mesh::LIMIT, vertices.positions.len())?;
-    let groups = faces.finish(&mut vertices);
-    Ok(Loaded {
-        model: Model { origin, ..Model::new(assemble::parts(vertices, groups)?) },
-        notices,
-    })
+    let (groups, face_values) = faces.finish(&mut vertices);
+    for attribute in vertices.attributes.iter().chain(&face_values) {
+        let is_wide = matches!(attribute.stored_as, Some(NumberType::I64 | NumberType::U64));
+        if is_wide && attribute.values.iter().any(|value| value.abs() >= EXACT_INTEGERS) {
+            notices.push(format!("rounded the values {} to 16 digits", quoted(&attribute.name)));
+        }
+    }
+    let Model { parts, had_polygons, .. } =
+        assemble::model(vertices, groups, &face_values, &mut notices)?;
+    Ok(Loaded { model: Model { parts, had_polygons, comments: header.comments, ..model }, notices })
 }
 
 /// One for each texture, or just one.
@@ -66,17 +88,4 @@ fn groups(
         group.material.texture = image.map(Texture::from);
     }
     groups
-}
-
-pub(super) fn note_unused(
-    element: &Element,
-    used: impl Iterator<Item = usize>,
-    notices: &mut Vec<String>,
-) {
-    let used: Vec<usize> = used.collect();
-    let unused = element.properties.iter().enumerate().filter(|(column, _)| !used.contains(column));
-    let names: Vec<String> = unused.map(|(_, property)| quoted(&property.name)).collect();
-    if !names.is_empty() {
-        notices.push(format!("left out the {} properties {}", element.name, names.join(", ")));
-    }
 }

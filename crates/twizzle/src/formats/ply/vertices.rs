@@ -2,12 +2,12 @@
 
 use super::body::{Body, Rows};
 use super::header::Element;
+use super::layout::Layout;
 use crate::Mesh;
 use crate::formats::color::full_scale;
 use crate::formats::error::{Place, Result};
 use crate::formats::origin::Positions;
-use crate::formats::scalar::Scalar;
-use crate::model::Attribute;
+use crate::model::NumberType;
 
 const NORMAL: [[&str; 3]; 2] = [["nx", "ny", "nz"], ["normal_x", "normal_y", "normal_z"]];
 const UV: [[&str; 2]; 4] =
@@ -48,13 +48,13 @@ impl ColorColumns {
         [red, green, blue, self.alpha.map_or(1.0, |column| rows.columns[column].values[row] as f32)]
     }
 
-    /// Brings raw colours to the range from 0 to 1.
-    pub fn scale(&self, element: &Element, colors: &mut [[f32; 4]]) {
+    /// Brings raw colours to the range from 0 to 1, and returns what full colour and alpha were.
+    pub fn scale(&self, element: &Element, colors: &mut [[f32; 4]]) -> [f32; 2] {
         let full = |column: usize, channels: std::ops::Range<usize>| {
             let values = colors.iter().flat_map(|color| &color[channels.clone()]).copied();
             match element.properties[column].kind {
-                Scalar::U8 => 255.0,
-                Scalar::F32 | Scalar::F64 => full_scale(values),
+                NumberType::U8 => 255.0,
+                NumberType::F32 | NumberType::F64 => full_scale(values),
                 _ => full_scale(values).max(255.0),
             }
         };
@@ -63,31 +63,31 @@ impl ColorColumns {
         for color in colors {
             *color = [color[0] / rgb, color[1] / rgb, color[2] / rgb, color[3] / alpha];
         }
+        [rgb, alpha]
     }
 }
 
-/// The origin, and the vertices as a cloud.
+/// The origin, the vertices as a cloud, and how they were stored.
 pub(super) fn read(
     body: &mut Body<'_>,
     element: &Element,
     notices: &mut Vec<String>,
-) -> Result<([f64; 3], Mesh)> {
+) -> Result<([f64; 3], Mesh, Layout)> {
     let position = element
         .find_all(&[["x", "y", "z"]])
         .ok_or_else(|| Place::File.error("the vertices have no x, y and z"))?;
     let normal = element.find_all(&NORMAL);
     let uv = element.find_all(&UV);
     let color = ColorColumns::find(element);
-    let mut used: Vec<usize> = position
-        .into_iter()
-        .chain(normal.into_iter().flatten())
-        .chain(uv.into_iter().flatten())
-        .collect();
-    used.extend(color.iter().flat_map(ColorColumns::columns));
-    let is_further =
-        |column: &usize| !used.contains(column) && element.properties[*column].list.is_none();
-    let further: Vec<usize> = (0..element.properties.len()).filter(is_further).collect();
-    super::read::note_unused(element, used.iter().chain(&further).copied(), notices);
+    let mut standard = Vec::from_iter(["x", "y", "z"].into_iter().zip(position));
+    standard.extend(NORMAL[0].into_iter().zip(normal.into_iter().flatten()));
+    standard.extend(UV[0].into_iter().zip(uv.into_iter().flatten()));
+    standard.extend(
+        COLOR[0].into_iter().chain(["alpha"]).zip(color.iter().flat_map(ColorColumns::columns)),
+    );
+    let used: Vec<usize> = standard.iter().map(|(_, column)| *column).collect();
+    let (further, attributes): (Vec<usize>, _) =
+        element.further_columns(&used, notices).into_iter().unzip();
 
     let convert = |mut rows: Rows| {
         // Normals that a scanner could not estimate are NaN, which says no more than zero does.
@@ -100,8 +100,16 @@ pub(super) fn read(
         }
         for &column in &used {
             let values = &rows.columns[column].values;
-            if !values.iter().fold(true, |finite, &value| finite & (value as f32).is_finite()) {
-                let row = values.iter().take_while(|&&value| (value as f32).is_finite()).count();
+            if values.iter().fold(true, |finite, &value| finite & (value as f32).is_finite()) {
+                continue;
+            }
+            // A point with no position is left out later, whatever else it holds.
+            let has_position = |row: usize| {
+                position.iter().all(|&axis| rows.columns[axis].values[row].is_finite())
+            };
+            if let Some(row) =
+                (0..rows.count).find(|&row| !(values[row] as f32).is_finite() && has_position(row))
+            {
                 let name = element.properties[column].name.escape_debug();
                 return Err(rows.error(
                     element,
@@ -131,10 +139,6 @@ pub(super) fn read(
     };
 
     let mut positions = Positions::default();
-    let attributes = further
-        .iter()
-        .map(|&column| Attribute::scalar(&element.properties[column].name, Vec::new()))
-        .collect();
     let mut all = Mesh { attributes, ..Mesh::default() };
     body.read(element, convert, |(more, mesh, rows)| {
         positions.append(&more);
@@ -146,9 +150,11 @@ pub(super) fn read(
         }
         Ok(())
     })?;
-    if let Some(color) = color {
-        color.scale(element, &mut all.colors);
-    }
+    let color_scales = color.map_or([255.0; 2], |color| color.scale(element, &mut all.colors));
     let (origin, positions) = positions.finish();
-    Ok((origin, Mesh { positions, ..all }))
+    all.positions = positions;
+    if all.colors.is_empty() {
+        all.colors = all.splat_colors().unwrap_or_default();
+    }
+    Ok((origin, all, Layout::new(element, standard, color_scales)))
 }

@@ -1,6 +1,6 @@
 //! Splitting a line into fields, however they are separated.
 
-use crate::formats::text::{Cursor, Word};
+use crate::formats::text::{Cursor, Word, is_missing_value, parse_decimal};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Separator {
@@ -16,6 +16,18 @@ pub(super) struct Field<'a> {
     pub number: Option<f64>,
     /// The number was written with a decimal comma.
     pub comma: bool,
+}
+
+impl Field<'_> {
+    pub const EMPTY: Self = Self { text: b"", number: None, comma: false };
+
+    /// Whether it is text that could not be a damaged number.
+    pub fn is_label(&self) -> bool {
+        let first = self.text.first();
+        self.number.is_none()
+            && first
+                .is_some_and(|byte| byte.is_ascii_alphabetic() || *byte >= 0x80 || *byte == b'_')
+    }
 }
 
 impl Separator {
@@ -117,9 +129,7 @@ impl Separator {
         let text = str::from_utf8(text).map_or(text, |text| {
             text.trim_matches(|c: char| c.is_whitespace() || c.is_control()).as_bytes()
         });
-        let number = str::from_utf8(text).ok().and_then(|text| {
-            fast_float2::parse(text.replacen(',', ".", 1).replace('\u{2212}', "-")).ok()
-        });
+        let number = if is_missing_value(text) { Some(f64::NAN) } else { parse_decimal(text) };
         Field { text, number, comma: number.is_some() && text.contains(&b',') }
     }
 }

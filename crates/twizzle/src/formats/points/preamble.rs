@@ -36,7 +36,11 @@ impl<'a> Preamble<'a> {
             Separator::of(content).split(&mut { content }, &mut fields);
             let numbers = fields.iter().filter(|field| field.number.is_some()).count();
 
-            if let Some(headings) = headings(content).filter(|_| numbers == 0) {
+            let names = if numbers == 0 { headings(content) } else { None };
+            let numbered = || {
+                numbered_headings(&fields, line).filter(|_| preamble.count.is_none() && !commented)
+            };
+            if let Some(headings) = names.or_else(numbered) {
                 (preamble.headings, named) = (Some((line, headings)), !commented);
             } else if commented || fields.is_empty() {
                 // Nothing to learn.
@@ -57,6 +61,33 @@ impl<'a> Preamble<'a> {
         }
         preamble
     }
+}
+
+/// Names for the columns of a data frame that has only numbered them: `,0,1,2` from pandas, and
+/// `"","V1","V2","V3"` from R. The empty heading is that of the index.
+fn numbered_headings(fields: &[Field<'_>], mut line: Cursor<'_>) -> Option<Vec<String>> {
+    let has_index = fields.first()?.text.is_empty();
+    let numbered = &fields[usize::from(has_index)..];
+    let counts_from = |prefix: &str, first: usize| {
+        (first..)
+            .zip(numbered)
+            .all(|(number, field)| field.text == format!("{prefix}{number}").as_bytes())
+    };
+    // Without the index, `0,1,2` could be a point. Among numbers that all have decimals, it is not.
+    let mut is_unlike_the_next = || {
+        line.line();
+        let mut next = Vec::new();
+        Separator::of(line).split(&mut line, &mut next);
+        next.len() == fields.len() && next.iter().all(|field| field.text.contains(&b'.'))
+    };
+    let is_frame = (3..=COLUMN_LIMIT).contains(&numbered.len())
+        && (counts_from("V", 1)
+            || counts_from("X", 1)
+            || (counts_from("", 0) && (has_index || is_unlike_the_next())));
+    is_frame.then(|| {
+        let names = ["x", "y", "z"].into_iter().chain(std::iter::repeat("")).take(numbered.len());
+        has_index.then_some("").into_iter().chain(names).map(str::to_owned).collect()
+    })
 }
 
 fn starts_as_number(field: &Field<'_>) -> bool {

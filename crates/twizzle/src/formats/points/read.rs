@@ -1,10 +1,10 @@
 use super::columns::{self, COLUMN_LIMIT, Column};
 use super::fields::{Field, Separator};
 use super::preamble::{Count, Preamble, count, is_labelled_count};
-use crate::formats::Loaded;
 use crate::formats::error::{Place, Result};
 use crate::formats::origin::Positions;
-use crate::formats::text::{Cursor, decode, quoted};
+use crate::formats::text::{Cursor, decode, is_missing_value, quoted};
+use crate::formats::{Loaded, gaps};
 use crate::parallel::pipeline;
 use crate::{Mesh, Model, Up};
 
@@ -31,6 +31,7 @@ pub fn read(bytes: &[u8]) -> Result<Loaded> {
         columns = layout.columns(std::mem::take(&mut table.further), &mut notices);
         table.check_decimal_marks()?;
         if layout.headings.is_none()
+            && layout.position[0] == 0
             && layout.width > 3
             && table.positions.len() >= 5
             && table.first_column_jumps == 0
@@ -43,6 +44,9 @@ pub fn read(bytes: &[u8]) -> Result<Loaded> {
         return Err(Place::File.error("no points found: expected lines of at least three numbers"));
     }
     table.check_counts(cursor)?;
+    if table.gaps > 0 {
+        notices.push(gaps::notice(table.gaps, 0));
+    }
 
     let (origin, positions) = table.positions.finish();
     let is_counted = !table.counts.is_empty();
@@ -95,8 +99,17 @@ impl Layout {
             )));
         }
         let headings = headings.map(|(_, names)| names);
-        let position = headings.as_deref().and_then(columns::position_columns).unwrap_or([0, 1, 2]);
-        let further = (0..width).filter(|index| !position.contains(index)).collect();
+        let labels = fields.iter().take_while(|field| field.is_label()).count();
+        let first = if labels + 3 <= fields.len() { labels } else { 0 };
+        let position = headings.as_deref().and_then(columns::position_columns).unwrap_or([
+            first,
+            first + 1,
+            first + 2,
+        ]);
+        // A data frame's index has no heading, and says nothing of the points.
+        let has_index = headings.as_ref().is_some_and(|names| names[0].is_empty());
+        let further =
+            (usize::from(has_index)..width).filter(|index| !position.contains(index)).collect();
         Ok(Self { separator, headings, width, position, further })
     }
 
@@ -106,9 +119,13 @@ impl Layout {
         while !cursor.is_done() {
             let line = cursor;
             let with_empty = self.separator.split(&mut cursor, &mut fields);
-            if fields.len() > self.width || with_empty < self.width || fields.is_empty() {
+            if fields.len() > self.width || with_empty < self.width {
                 if let Some((declared, _)) = count(&fields) {
-                    table.counts.push(Count { line, declared, rows_before: points.len() });
+                    table.counts.push(Count {
+                        line,
+                        declared,
+                        rows_before: points.len() + table.gaps,
+                    });
                 } else if !fields.is_empty() {
                     return Err(line.error(format!(
                         "expected {} values, but found {}",
@@ -120,19 +137,28 @@ impl Layout {
             }
             let mut point = [0.0; 3];
             for (value, &index) in point.iter_mut().zip(&self.position) {
-                let field =
-                    fields.get(index).unwrap_or(&Field { text: b"", number: None, comma: false });
-                *value = line.finite(field.number, || field.text)?;
+                let field = fields.get(index).unwrap_or(&Field::EMPTY);
+                let is_missing = field.number.map_or(field.text.is_empty(), |number| {
+                    !number.is_finite() && is_missing_value(field.text)
+                });
+                *value =
+                    if is_missing { f64::NAN } else { line.finite(field.number, || field.text)? };
                 if field.comma {
                     table.comma.get_or_insert((line, *field));
                 } else if table.point.is_none() && field.text.contains(&b'.') {
                     table.point = Some(line);
                 }
             }
+            if point.iter().any(|value| value.is_nan()) {
+                table.gaps += 1;
+                table.empty_rows += usize::from(fields.is_empty());
+                continue;
+            }
             for (values, &index) in table.further.iter_mut().zip(&self.further) {
                 let field = fields.get(index);
                 // Without a heading, text among numbers is more likely a fault than a label.
                 if let (None, Some(field @ Field { number: None, .. })) = (&self.headings, field)
+                    && index > self.position[0]
                     && values.last().is_some_and(|last| !last.is_nan())
                     && !field.text.is_empty()
                 {
@@ -172,11 +198,17 @@ struct Table<'a> {
     point: Option<Cursor<'a>>,
     /// How often the first column fails to go up by one.
     first_column_jumps: usize,
+    /// The rows that were left out for having no position.
+    gaps: usize,
+    /// Those of them that hold only separators. Spreadsheets pad a table so, past its count.
+    empty_rows: usize,
 }
 
 impl<'a> Table<'a> {
     fn append(&mut self, rows: Self) {
-        let before = self.positions.len();
+        let before = self.positions.len() + self.gaps;
+        self.gaps += rows.gaps;
+        self.empty_rows += rows.empty_rows;
         self.counts.extend(
             rows.counts
                 .into_iter()
@@ -207,8 +239,8 @@ impl<'a> Table<'a> {
         }
         for (index, count) in self.counts.iter().enumerate() {
             let next = self.counts.get(index + 1);
-            let found =
-                next.map_or(self.positions.len(), |next| next.rows_before) - count.rows_before;
+            let found = next.map_or(self.positions.len() + self.gaps, |next| next.rows_before)
+                - count.rows_before;
             let declared = count.declared;
             if (found as u128) < declared {
                 let line = count.line.line_number();
@@ -216,7 +248,7 @@ impl<'a> Table<'a> {
                 return Err(end.error(format!(
                     "the points end after {found} of the {declared} that line {line} declares"
                 )));
-            } else if found as u128 > declared {
+            } else if found.saturating_sub(self.empty_rows) as u128 > declared {
                 return Err(count
                     .line
                     .error(format!("declares {declared} points, but {found} follow")));

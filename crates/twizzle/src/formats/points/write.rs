@@ -2,7 +2,7 @@ use std::io::{self, Write};
 
 use crate::Model;
 use crate::formats::losses::{Feature, losses};
-use crate::formats::text::{PositionPrinter, Print, as_one_word, write_rows};
+use crate::formats::text::{Names, PositionPrinter, Print, write_rows};
 use crate::model::color_byte;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -40,6 +40,7 @@ pub fn write(model: &Model, style: Style, out: &mut dyn Write) -> io::Result<Vec
         cloud.attributes.iter().filter(|attribute| attribute.width == 1).collect();
 
     let mut held = vec![Feature::LoosePoints];
+    let mut headings = Names::default();
     let mut columns: Vec<(&str, Column<'_>)> = Vec::new();
     match style {
         Style::Lesson => writeln!(out, "Vertices: {}", cloud.positions.len())?,
@@ -63,10 +64,13 @@ pub fn write(model: &Model, style: Style, out: &mut dyn Write) -> io::Result<Vec
                 Feature::VertexAlpha,
                 Feature::Normals,
                 Feature::Scalars,
+                Feature::Splats,
             ]);
             // A spreadsheet would run a heading such as "=A1" as a formula.
             let names = columns.iter().map(|(name, _)| {
-                as_one_word(name).trim_start_matches(['=', '+', '-', '@']).to_owned()
+                headings.as_one_word(name, |word| {
+                    word.trim_start_matches(['=', '+', '-', '@']).to_owned()
+                })
             });
             let names: Vec<String> =
                 ["x", "y", "z"].map(String::from).into_iter().chain(names).collect();
@@ -94,5 +98,6 @@ pub fn write(model: &Model, style: Style, out: &mut dyn Write) -> io::Result<Vec
         }
         line.end_line();
     })?;
-    Ok(losses(model, "this point list", &held))
+    Ok([headings.notices, losses(model, "this point list", |feature| held.contains(&feature))]
+        .concat())
 }

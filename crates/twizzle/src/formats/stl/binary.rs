@@ -29,16 +29,21 @@ pub(super) fn read(
         .ok_or_else(|| end.clone().error("the file ends inside its header"))?;
     let (records, stray) = bytes[FIRST_RECORD..].as_chunks::<RECORD>();
     let present = records.len();
-    if (present as u64) < declared {
+    // Some exporters never go back to fill in the count. A file that was cut off seldom ends
+    // exactly on a triangle.
+    let is_miscounted = stray.is_empty()
+        && present > 0
+        && records.get(declared as usize).map_or(present as u64 != declared, looks_like_a_triangle);
+    if is_miscounted {
+        notices.push(format!(
+            "read the {present} triangles that the file has, though it declares {declared}"
+        ));
+    } else if (present as u64) < declared {
         return Err(end.error(format!(
             "the file ends after {present} of the {declared} triangles that it declares"
         )));
     }
-    let (records, more) = records.split_at(declared as usize);
-    if stray.is_empty() && more.first().is_some_and(looks_like_a_triangle) {
-        return Err(Place::Byte(HEADER)
-            .error(format!("declares {declared} triangles, but {present} follow")));
-    }
+    let (records, more) = records.split_at(if is_miscounted { present } else { declared as usize });
     if let ignored @ 1.. = more.len() * RECORD + stray.len() {
         notices.push(format!("ignored {ignored} bytes after the last triangle"));
     }
@@ -60,9 +65,6 @@ pub(super) fn read(
             }
         }
     });
-    if varied.into_inner() {
-        notices.push("left out the triangles' attribute bytes, which may be colours".to_owned());
-    }
     if let triangle @ ..usize::MAX = faulty.into_inner() {
         return Err(Place::Byte(FIRST_RECORD + triangle * RECORD)
             .error(format!("triangle {triangle} has a corner that is not finite")));
@@ -70,12 +72,36 @@ pub(super) fn read(
 
     let mut part = Part::default();
     // Materialise's mark for the colour of the whole.
-    if let Some(color) =
-        memchr::memmem::find(&bytes[..HEADER - 4], b"COLOR=").map(|at| &bytes[at + 6..])
-    {
-        (0..3).for_each(|channel| part.material.color[channel] = f32::from(color[channel]) / 255.0);
+    let whole = memchr::memmem::find(&bytes[..HEADER - 4], b"COLOR=").map(|at| {
+        let [red, green, blue] = [6, 7, 8].map(|channel| f32::from(bytes[at + channel]) / 255.0);
+        [red, green, blue, 1.0]
+    });
+    let is_varied = varied.into_inner();
+    let own = |record| own_color(record, whole.is_some());
+    let fallback = whole.unwrap_or([1.0; 4]);
+    if !is_varied {
+        // Most exporters leave these bytes at zero, which does not mean black.
+        let first = records.first().filter(|record| record[48..] != [0, 0]);
+        part.material.color = first.and_then(own).unwrap_or(fallback);
+    } else if records.iter().any(|record| own(record).is_some()) {
+        part.mesh.colors =
+            records.iter().flat_map(|record| [own(record).unwrap_or(fallback); 3]).collect();
+    } else {
+        notices.push("left out the triangles' attribute bytes, which may be colours".to_owned());
     }
     Ok((Positions::exact(triangles.into_flattened()), vec![(part, 0)]))
+}
+
+/// A triangle's own colour, at five bits a channel. VisCAM and SolidView set the top bit where
+/// there is one, and start from blue. Materialise clears it, and starts from red.
+fn own_color(record: &[u8; RECORD], is_materialise: bool) -> Option<[f32; 4]> {
+    let bits = u16::from_le_bytes([record[48], record[49]]);
+    let [low, green, high] = [0, 5, 10].map(|shift| f32::from(bits >> shift & 31) / 31.0);
+    match (is_materialise, bits >> 15) {
+        (true, 0) => Some([low, green, high, 1.0]),
+        (false, 1) => Some([high, green, low, 1.0]),
+        _ => None,
+    }
 }
 
 #[inline]
@@ -92,5 +118,8 @@ fn looks_like_a_triangle(record: &[u8; RECORD]) -> bool {
     a != b
         && b != c
         && !record.iter().all(|byte| byte.is_ascii_graphic() || byte.is_ascii_whitespace())
-        && record[48..] == [0, 0]
+        && [a, b, c]
+            .as_flattened()
+            .iter()
+            .all(|value| *value == 0.0 || (1e-20..1e12).contains(&value.abs()))
 }

@@ -5,8 +5,11 @@ use crate::{Mesh, Model, Part, Up};
 
 pub fn read(bytes: &[u8]) -> Result<Loaded> {
     let mut notices = Vec::new();
-    let (positions, mut solids) =
-        if is_text(bytes) { text::read(bytes)? } else { binary::read(bytes, &mut notices)? };
+    let (positions, mut solids) = if is_text(bytes) {
+        text::read(bytes, &mut notices)?
+    } else {
+        binary::read(bytes, &mut notices)?
+    };
     let (origin, mut positions) = positions.finish();
     for (part, start) in solids.iter_mut().rev() {
         let corners =
@@ -15,7 +18,8 @@ pub fn read(bytes: &[u8]) -> Result<Loaded> {
         let triangles = (0..corners.len() as u32 / 3)
             .map(|triangle| [3 * triangle, 3 * triangle + 1, 3 * triangle + 2])
             .collect();
-        part.mesh = Mesh { positions: corners, triangles, ..Mesh::default() };
+        part.mesh.positions = corners;
+        part.mesh.triangles = triangles;
     }
     let parts: Vec<Part> = solids.into_iter().map(|(part, _)| part).collect();
     Ok(Loaded { model: Model { origin, up: Up::Z, ..Model::new(parts) }, notices })

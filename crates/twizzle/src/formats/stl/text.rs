@@ -12,20 +12,28 @@ struct Facets {
     solids: Vec<(String, usize)>,
     /// Whether the last thing seen, if anything was, ended a solid.
     closed: Option<bool>,
+    has_color_lines: bool,
 }
 
 /// The corners, and each solid with its first corner.
-pub(super) fn read(bytes: &[u8]) -> Result<(Positions, Vec<(Part, usize)>)> {
+pub(super) fn read(
+    bytes: &[u8],
+    notices: &mut Vec<String>,
+) -> Result<(Positions, Vec<(Part, usize)>)> {
     let text = decode(bytes);
     let cursor = Cursor::new(text.as_bytes());
     let mut all = Facets::default();
-    pipeline(cursor.chunks(|line| line.eq_ignore_ascii_case(b"endfacet")), parse, |facets| {
+    let ends_facet = |line: &[u8]| {
+        line.eq_ignore_ascii_case(b"endfacet") || line.eq_ignore_ascii_case(b"end facet")
+    };
+    pipeline(cursor.chunks(ends_facet), parse, |facets| {
         facets.map(|facets| {
             all.solids.extend(
                 facets.solids.into_iter().map(|(name, start)| (name, all.positions.len() + start)),
             );
             all.positions.append(&facets.positions);
             all.closed = facets.closed.or(all.closed);
+            all.has_color_lines |= facets.has_color_lines;
         })
     })?;
     if all.solids.first().is_none_or(|solid| solid.1 > 0) {
@@ -36,6 +44,9 @@ pub(super) fn read(bytes: &[u8]) -> Result<(Positions, Vec<(Part, usize)>)> {
         return Err(cursor.last_line().error("the file is cut off: \"endsolid\" is missing"));
     }
     check_part_count(all.solids.len())?;
+    if all.has_color_lines {
+        notices.push("left out the \"color\" lines".to_owned());
+    }
     Ok((
         all.positions,
         all.solids
@@ -58,7 +69,17 @@ fn parse(mut cursor: Cursor<'_>) -> Result<Facets> {
             facets.closed = Some(false);
             continue;
         }
-        let word = cursor.word();
+        let mut word = cursor.word();
+        if word.eq_ignore_ascii_case(b"end") {
+            let mut after = cursor;
+            let next = after.word();
+            let spellings: [&[u8]; 2] = [b"endloop", b"endfacet"];
+            if let Some(joined) =
+                spellings.into_iter().find(|joined| joined[3..].eq_ignore_ascii_case(next))
+            {
+                (word, cursor) = (joined, after);
+            }
+        }
         let is = |keyword: &[u8]| word.eq_ignore_ascii_case(keyword);
         if word.is_empty() || word[0] == b'#' {
             cursor.line();
@@ -86,6 +107,7 @@ fn parse(mut cursor: Cursor<'_>) -> Result<Facets> {
             facets.closed = Some(true);
             cursor.line();
         } else if is(b"color") {
+            facets.has_color_lines = true;
             cursor.line();
         } else if !(is(b"facet") || is(b"outer") || is(b"loop") || is(b"endfacet")) {
             return Err(cursor.error(format!("{} is not a word of STL", quoted(word))));

@@ -2,8 +2,8 @@ use std::io::{self, Write};
 
 use super::binary::HEADER;
 use crate::formats::losses::{Feature, losses};
-use crate::formats::text::{PositionPrinter, Print, on_one_line, write_rows};
-use crate::{Mesh, Model};
+use crate::formats::text::{Names, PositionPrinter, Print, write_rows};
+use crate::{Mesh, Model, Part};
 
 pub fn write(model: &Model, out: &mut dyn Write) -> io::Result<Vec<String>> {
     if model.triangle_count() == 0 {
@@ -37,13 +37,14 @@ pub fn write(model: &Model, out: &mut dyn Write) -> io::Result<Vec<String>> {
             record.extend([0, 0]);
         })?;
     }
-    Ok(losses(model, "STL", &[Feature::Triangles]))
+    Ok(losses(model, "STL", |feature| feature == Feature::Triangles))
 }
 
 fn write_text(model: &Model, out: &mut dyn Write) -> io::Result<Vec<String>> {
     let printer = PositionPrinter::new(model);
-    for part in &model.parts {
-        let (mesh, name) = (&part.mesh, on_one_line(&part.name));
+    let mut names = Names::default();
+    for part @ Part { mesh, .. } in &model.parts {
+        let name = names.on_one_line(&part.name);
         writeln!(out, "solid {name}")?;
         write_rows(out, mesh.triangles.len(), |row, text| {
             text.extend(b"facet normal ");
@@ -59,7 +60,10 @@ fn write_text(model: &Model, out: &mut dyn Write) -> io::Result<Vec<String>> {
         })?;
         writeln!(out, "endsolid {name}")?;
     }
-    let mut notices = losses(model, "STL", &[Feature::Triangles, Feature::Parts]);
+    let mut notices = names.notices;
+    notices.extend(losses(model, "STL", |feature| {
+        matches!(feature, Feature::Triangles | Feature::Parts | Feature::PartNames)
+    }));
     notices.push(
         "wrote a text STL, since a binary one would round coordinates this far from zero"
             .to_owned(),

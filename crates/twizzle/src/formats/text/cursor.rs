@@ -1,5 +1,6 @@
 //! Reading text by lines and words. Any of the three line ends ends a line.
 
+use super::numbers::{is_missing_value, parse_decimal};
 use super::quoted;
 use crate::formats::error::{Place, ReadError, Result};
 
@@ -115,10 +116,39 @@ impl<'a> Cursor<'a> {
     /// The next word as a number, which is known to fit an `f32`.
     #[inline(always)]
     pub fn number(&mut self) -> Result<f64> {
+        self.read_number(|_| None)
+    }
+
+    /// Like [`number`](Self::number), but NaN and infinity pass: scanners write them for a value
+    /// that they lack.
+    #[inline(always)]
+    pub fn measurement(&mut self) -> Result<f64> {
+        self.read_number(|word| is_missing_value(word).then_some(f64::NAN))
+    }
+
+    /// The next word as a number that fits an `f32`, with either decimal mark, or else whatever
+    /// `otherwise` makes of it.
+    #[inline(always)]
+    fn read_number(&mut self, otherwise: fn(Word<'_>) -> Option<f64>) -> Result<f64> {
         self.skip_blanks();
-        let mut start = *self;
-        let value = self.leading_number().filter(|_| self.peek() <= b' ' || self.peek() == b'\\');
-        self.finite(value, move || start.word())
+        let start = *self;
+        match self.leading_number() {
+            Some(value)
+                if (self.peek() <= b' ' || self.peek() == b'\\') && (value as f32).is_finite() =>
+            {
+                Ok(value)
+            }
+            _ => {
+                *self = start;
+                self.read_unusual_number(otherwise)
+            }
+        }
+    }
+
+    #[cold]
+    fn read_unusual_number(&mut self, otherwise: fn(Word<'_>) -> Option<f64>) -> Result<f64> {
+        let word = self.word();
+        otherwise(word).map_or_else(|| self.finite(parse_decimal(word), || word), Ok)
     }
 
     /// A whole number with an optional sign. What follows it is the caller's to check.

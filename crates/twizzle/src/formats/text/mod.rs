@@ -1,12 +1,16 @@
 //! What the text formats share.
 
 mod cursor;
+mod names;
+mod numbers;
 mod print;
 
 use std::borrow::Cow;
 
 pub(super) use cursor::{Cursor, Word};
-pub(super) use print::{PositionPrinter, Print, write_rows};
+pub(super) use names::{NAME_LIMIT, Names, starts_comment_in_name};
+pub(super) use numbers::{is_missing_value, parse_decimal};
+pub(super) use print::{PositionPrinter, Print, write_rows, write_runs};
 
 /// UTF-8, or whatever a byte-order mark says.
 pub(super) fn decode(bytes: &[u8]) -> Cow<'_, str> {
@@ -19,19 +23,6 @@ pub(super) fn quoted(text: impl AsRef<[u8]>) -> String {
     let start: String = text.chars().take(60).collect();
     let more = if start.len() < text.len() { "..." } else { "" };
     format!("{start:?}{more}")
-}
-
-/// A name that cannot break out of its line, start a comment or continue onto the next, and that
-/// is short enough to be read again.
-pub(super) fn on_one_line(name: &str) -> String {
-    let name: String = name.trim().chars().take(1000).collect();
-    name.replace(|c: char| c.is_control() || matches!(c, '#' | '\\' | '\u{2028}' | '\u{2029}'), "_")
-}
-
-/// A name as one word.
-pub(super) fn as_one_word(name: &str) -> String {
-    on_one_line(name)
-        .replace(|c: char| c.is_whitespace() || matches!(c, ',' | ';' | '"' | '/'), "_")
 }
 
 pub(super) fn string(text: &[u8]) -> String {

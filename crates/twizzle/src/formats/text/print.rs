@@ -10,19 +10,32 @@ use crate::parallel::pipeline;
 /// Rows that one thread prints at a time.
 const CHUNK: usize = 1 << 13;
 
+/// Bytes that are enough for most lines of three numbers.
+const TYPICAL_ROW: usize = 48;
+
 /// Writes what `print(row, buffer)` makes for each row, in order.
 pub(in crate::formats) fn write_rows(
     out: &mut dyn Write,
     rows: usize,
     print: impl Fn(usize, &mut Vec<u8>) + Sync,
 ) -> io::Result<()> {
-    let chunks = (0..rows).step_by(CHUNK).map(|start| start..rows.min(start + CHUNK));
-    let print_chunk = |rows: Range<usize>| {
-        let mut buffer = Vec::with_capacity(48 * rows.len());
-        rows.for_each(|row| print(row, &mut buffer));
+    write_runs(out, rows, |rows| {
+        let mut buffer = Vec::with_capacity(TYPICAL_ROW * rows.len());
+        for row in rows {
+            print(row, &mut buffer);
+        }
         buffer
-    };
-    pipeline(chunks, print_chunk, |buffer| out.write_all(&buffer))
+    })
+}
+
+/// Writes what `print` makes for each run of rows, in order.
+pub(in crate::formats) fn write_runs(
+    out: &mut dyn Write,
+    rows: usize,
+    print: impl Fn(Range<usize>) -> Vec<u8> + Sync,
+) -> io::Result<()> {
+    let runs = (0..rows).step_by(CHUNK).map(|start| start..rows.min(start + CHUNK));
+    pipeline(runs, print, |buffer| out.write_all(&buffer))
 }
 
 /// Appends numbers, each as the shortest text that reads back the same and then a separator.

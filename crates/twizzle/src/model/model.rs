@@ -3,7 +3,7 @@ use std::sync::Arc;
 
 use nalgebra::{Affine3, Matrix3, Rotation3};
 
-use super::{Bounds, Conversion, Material, Mesh};
+use super::{Bounds, Edit, Material, Mesh};
 
 /// Which way is up in a model's coordinates.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -50,6 +50,8 @@ pub struct Part {
 pub struct Source {
     pub(crate) transform: Affine3<f64>,
     pub(crate) link: Option<Link>,
+    /// The OBJ object that the part is a named group of, or empty.
+    pub(crate) object: String,
 }
 
 impl Source {
@@ -83,13 +85,23 @@ pub struct Model {
     pub origin: [f64; 3],
     /// Guides viewing and defaults. It never changes coordinates.
     pub up: Up,
+    /// A PLY's comment lines, which may hold a licence or a coordinate system.
+    pub comments: Vec<String>,
+    /// What the file has but does not show: levels of detail, other scenes and hidden nodes. Edits
+    /// apply to these too, but they are not measured or drawn.
+    pub(crate) hidden_parts: Vec<Part>,
+    /// The file's expressions drive the morph targets, so a pose must not remove those.
+    pub(crate) has_expressions: bool,
+    /// The subject has its back to the usual front, as a VRM 0.x does.
+    pub(crate) faces_backward: bool,
+    /// Some of the file's faces had more than three corners.
+    pub(crate) had_polygons: bool,
     /// All that a format's reader kept for its writer.
-    #[cfg_attr(not(feature = "gltf"), allow(dead_code, reason = "only glTF has a document"))]
     pub(crate) document: Option<Arc<dyn Any + Send + Sync>>,
     /// Named animations of morph weights.
     pub(crate) animations: Vec<(String, Vec<super::Track>)>,
     /// What has been done to the whole since it was read.
-    pub(crate) conversions: Vec<Conversion>,
+    pub(crate) history: Vec<Edit>,
 }
 
 impl Model {
@@ -128,6 +140,33 @@ impl Model {
     /// A position in the file's own coordinates, with no more decimals than it takes to tell it apart.
     pub fn file_coordinates(&self, position: [f32; 3]) -> [f64; 3] {
         [0, 1, 2].map(|axis| shortest_sum(self.origin[axis], position[axis]))
+    }
+
+    /// The [`Orbit::yaw`](crate::view::Orbit::yaw) from which its front is seen: half a turn for a
+    /// VRM 0.x, and otherwise zero.
+    pub fn front_yaw(&self) -> f32 {
+        if self.faces_backward { std::f32::consts::PI } else { 0.0 }
+    }
+
+    /// A model of one other mesh, in the same coordinates and with the same comments.
+    #[must_use]
+    pub fn with_only(&self, mesh: Mesh) -> Self {
+        Self {
+            origin: self.origin,
+            up: self.up,
+            comments: self.comments.clone(),
+            faces_backward: self.faces_backward,
+            ..mesh.into()
+        }
+    }
+
+    /// The parts that are shown, and then the hidden ones.
+    pub(crate) fn all_parts(&self) -> impl Iterator<Item = &Part> + Clone {
+        self.parts.iter().chain(&self.hidden_parts)
+    }
+
+    pub(crate) fn all_parts_mut(&mut self) -> impl Iterator<Item = &mut Part> {
+        self.parts.iter_mut().chain(&mut self.hidden_parts)
     }
 
     /// Each material once, and which of them each part has.

@@ -5,10 +5,11 @@ use nalgebra::Vector3;
 
 use super::layer::{Direction, Layer, Position, Source, TILE};
 use super::names::find;
-use super::normals::with_normal_deltas;
+use super::normals::{linear_change, tilts};
+use super::paint::Paint;
 use super::{Clip, Handle, Weights};
 use crate::deform::VerticesMut;
-use crate::error::{Result, require_all_finite, require_length};
+use crate::error::{Result, require_length};
 use crate::model::Target;
 use crate::{Bounds, Mesh, Model};
 
@@ -21,9 +22,15 @@ pub struct Blend {
     defaults: Weights,
     clips: Vec<Clip>,
     /// Positions, normals and tangents. Where only some parts have one, the others get zeros.
-    base: Mesh,
+    pub(super) base: Mesh,
     base_bounds: Option<Bounds>,
     layers: [Layer; 3],
+    /// Changes of the tangent planes, from targets that have no normal deltas.
+    tilts: [Layer; 2],
+    /// The slot of each target of each part.
+    pub(super) part_slots: Vec<Vec<usize>>,
+    /// For each part whose targets change its colours or UVs.
+    paints: HashMap<usize, Paint>,
     /// The box round each slot's position deltas, and zero.
     reaches: Vec<Bounds>,
     part_ends: Vec<usize>,
@@ -40,28 +47,36 @@ pub struct Delta {
     pub position: [f32; 3],
     /// The change of normal.
     pub normal: [f32; 3],
+    /// Two changes of the tangent plane, if the target came without normal deltas. Sum each by
+    /// weight as the others, and add the cross product of the two sums to the normal.
+    pub tilt: [[f32; 3]; 2],
 }
 
 impl Blend {
-    /// Prepares a model's targets and weight animations. Targets that have no normal deltas get
-    /// those that the faces imply.
+    /// Prepares a model's targets and weight animations. Under targets that have no normal
+    /// deltas, the normals follow the faces.
     pub fn new(model: &Model) -> Self {
         let names: Vec<String> = model.target_names().into_iter().map(str::to_owned).collect();
         let handles: HashMap<&str, usize> = names.iter().map(String::as_str).zip(0..).collect();
         let (mut slots, mut slots_of, mut defaults) =
             (HashMap::new(), vec![Vec::new(); names.len()], Vec::new());
         let (mut targets, mut part_ends, mut first) = (Vec::new(), Vec::new(), 0);
+        let mut part_slots = Vec::new();
         for part in &model.parts {
-            let completed = with_normal_deltas(&part.mesh, &part.mesh.targets);
-            for (target, completed) in part.mesh.targets.iter().zip(completed) {
+            let mut own_slots = Vec::new();
+            for (target, tilts) in
+                part.mesh.targets.iter().zip(tilts(&part.mesh, &part.mesh.targets))
+            {
                 let slot =
                     *slots.entry((part.source.node(), target.name.as_str())).or_insert_with(|| {
                         slots_of[handles[target.name.as_str()]].push(defaults.len());
                         defaults.push(target.weight);
                         defaults.len() - 1
                     });
-                targets.push((slot, first, completed));
+                own_slots.push(slot);
+                targets.push((slot, first, target, tilts));
             }
+            part_slots.push(own_slots);
             first += part.mesh.positions.len();
             part_ends.push(first);
         }
@@ -70,7 +85,7 @@ impl Blend {
         let lists: [List; 3] =
             [|target| &target.positions, |target| &target.normals, |target| &target.tangents];
         let layers = lists.map(|list| {
-            let sources = targets.iter().map(|(slot, first, target)| Source {
+            let sources = targets.iter().map(|(slot, first, target, _)| Source {
                 slot: *slot,
                 first: *first,
                 vertices: &target.vertices,
@@ -78,9 +93,22 @@ impl Blend {
             });
             Layer::new(first, defaults.len(), sources)
         });
+        let tilts = [0, 1].map(|tangent| {
+            let sources = targets.iter().map(|(slot, first, _, tilts)| Source {
+                slot: *slot,
+                first: *first,
+                vertices: &tilts.vertices,
+                deltas: &tilts.changes[tangent],
+            });
+            Layer::new(first, defaults.len(), sources)
+        });
+        let paints = model.meshes().zip(&part_slots).enumerate();
+        let paints = paints
+            .filter_map(|(part, (mesh, slots))| Some((part, Paint::of(mesh, slots)?)))
+            .collect();
         let mut reaches =
             vec![Bounds { min: Default::default(), max: Default::default() }; defaults.len()];
-        for (slot, _, target) in &targets {
+        for (slot, _, target, _) in &targets {
             reaches[*slot] =
                 Bounds::of(&target.positions).into_iter().fold(reaches[*slot], Bounds::union);
         }
@@ -113,6 +141,9 @@ impl Blend {
             base_bounds: base.bounds(),
             base,
             layers,
+            tilts,
+            part_slots,
+            paints,
             reaches,
             part_ends,
         }
@@ -184,7 +215,9 @@ impl Blend {
             out.tangents.len(),
         )?;
         self.layers[0].apply(weights, &base.positions, out.positions, Position);
-        if !out.normals.is_empty() {
+        if !out.normals.is_empty() && self.has_tilts() {
+            self.layers[1].apply_with_tilts(&self.tilts, weights, &base.normals, out.normals);
+        } else if !out.normals.is_empty() {
             self.layers[1].apply(weights, &base.normals, out.normals, Direction);
         }
         if !out.tangents.is_empty() {
@@ -193,43 +226,32 @@ impl Blend {
         Ok(())
     }
 
-    /// Gives the model that this was made from the weights' shape for good, and removes its targets.
-    pub fn pose(&self, weights: &Weights, model: &mut Model) -> Result<()> {
-        require_length("parts", self.part_ends.len(), model.parts.len())?;
-        model.meshes().zip(self.parts()).try_for_each(|(mesh, range)| {
-            require_length("vertices", range.len(), mesh.positions.len())
-        })?;
-        let Mesh { mut positions, mut normals, mut tangents, .. } = self.base.clone();
-        self.apply_to_vertices(
-            weights,
-            VerticesMut {
-                positions: &mut positions,
-                normals: &mut normals,
-                tangents: &mut tangents,
-            },
-        )?;
-        require_all_finite("blended position", &positions)?;
-        require_all_finite("blended normal", &normals)?;
-        require_all_finite("blended tangent", &tangents)?;
-        for (mesh, range) in model
-            .parts
-            .iter_mut()
-            .map(|part| &mut part.mesh)
-            .zip(self.parts())
-            .filter(|(mesh, _)| !mesh.targets.is_empty())
-        {
-            mesh.positions.copy_from_slice(&positions[range.clone()]);
-            mesh.normals
-                .iter_mut()
-                .zip(normals.iter().skip(range.start))
-                .for_each(|(own, new)| *own = *new);
-            mesh.tangents
-                .iter_mut()
-                .zip(tangents.iter().skip(range.start))
-                .for_each(|(own, new)| *own = *new);
-            mesh.targets.clear();
+    /// The parts whose targets change their colours or UVs, in no order.
+    pub fn painted_parts(&self) -> impl Iterator<Item = usize> {
+        self.paints.keys().copied()
+    }
+
+    /// Replaces `colors` and `uvs` with those of one of the [`painted_parts`](Self::painted_parts),
+    /// or with nothing where it has none.
+    pub fn paint(
+        &self,
+        weights: &Weights,
+        part: usize,
+        colors: &mut Vec<[f32; 4]>,
+        uvs: &mut Vec<[f32; 2]>,
+    ) -> Result<()> {
+        let weights = self.slots(weights)?;
+        colors.clear();
+        uvs.clear();
+        if let Some(paint) = self.paints.get(&part) {
+            paint.apply(weights, colors, uvs);
         }
         Ok(())
+    }
+
+    /// Whether any [`Delta`] has a tilt.
+    pub fn has_tilts(&self) -> bool {
+        self.tilts.iter().any(|layer| !layer.is_empty())
     }
 
     /// A box that holds every vertex under these weights, found without visiting any.
@@ -255,27 +277,36 @@ impl Blend {
     pub fn deltas(&self) -> impl Iterator<Item = Delta> {
         (0..self.vertex_count().div_ceil(TILE)).flat_map(|tile| {
             let mut deltas = std::collections::BTreeMap::new();
-            for (layer, is_normal) in self.layers.iter().zip([false, true]) {
+            type Field = fn(&mut Delta) -> &mut [f32; 3];
+            let fields: [(&Layer, Field); 4] = [
+                (&self.layers[0], |delta| &mut delta.position),
+                (&self.layers[1], |delta| &mut delta.normal),
+                (&self.tilts[0], |delta| &mut delta.tilt[0]),
+                (&self.tilts[1], |delta| &mut delta.tilt[1]),
+            ];
+            for (layer, field) in fields {
                 layer.for_each_in(tile, |vertex, slot, axis, value| {
-                    let delta = deltas.entry((vertex, slot)).or_insert(Delta {
-                        vertex: vertex as u32,
-                        slot,
-                        ..Delta::default()
-                    });
-                    (if is_normal { &mut delta.normal } else { &mut delta.position })[axis] = value;
+                    let empty = Delta { vertex: vertex as u32, slot, ..Delta::default() };
+                    field(deltas.entry((vertex, slot)).or_insert(empty))[axis] = value;
                 });
             }
-            deltas.into_values()
+            deltas.into_values().map(|mut delta| {
+                if delta.tilt != [[0.0; 3]; 2] {
+                    delta.normal =
+                        linear_change(self.base.normals[delta.vertex as usize], delta.tilt).into();
+                }
+                delta
+            })
         })
     }
 
     /// The memory that the deltas take, in bytes.
     #[doc(hidden)] // for tests and benchmarks
     pub fn delta_bytes(&self) -> usize {
-        self.layers.iter().map(Layer::bytes).sum()
+        self.layers.iter().chain(&self.tilts).map(Layer::bytes).sum()
     }
 
-    fn slots<'a>(&self, weights: &'a Weights) -> Result<&'a [f32]> {
+    pub(super) fn slots<'a>(&self, weights: &'a Weights) -> Result<&'a [f32]> {
         require_length("weights", self.reaches.len(), weights.slots.len()).map(|()| weights.slots())
     }
 }

@@ -1,8 +1,10 @@
 //! Deforming a model: every part, and everything that its vertices carry.
 
-use super::{Deformer, Job, run};
+use std::sync::Arc;
+
+use super::{Deformer, Field, Job, jacobian, run};
 use crate::error::{Result, require_all_finite, require_length};
-use crate::model::{Reshading, Target, differences, gather};
+use crate::model::{Edit, Part, Reshading, Target, differences, gather};
 use crate::{Mesh, Model};
 
 pub(crate) fn check_weights(steps: &[Deformer], vertices: usize) -> Result<()> {
@@ -14,25 +16,44 @@ pub(crate) fn check_weights(steps: &[Deformer], vertices: usize) -> Result<()> {
 
 pub(super) fn deform(steps: &[Deformer], model: &mut Model) -> Result<()> {
     check_weights(steps, model.vertex_count())?;
-    let (mut results, mut first) = (Vec::new(), 0);
-    for mesh in model.meshes() {
+    let shown = deform_parts(steps, &model.parts)?;
+    if model.all_parts().any(|part| part.source.link.is_some()) {
+        let field = Field::new(steps, model);
+        let hidden_steps = field.steps_for(&model.hidden_parts);
+        let hidden = deform_parts(&hidden_steps, &model.hidden_parts)?;
+        replace_vertices(&hidden_steps, &mut model.hidden_parts, hidden);
+        model.history.push(Edit::Deform(Arc::new(field)));
+    }
+    replace_vertices(steps, &mut model.parts, shown);
+    Ok(())
+}
+
+/// Each part's new positions, normals, tangents and targets.
+fn deform_parts(steps: &[Deformer], parts: &[Part]) -> Result<Vec<Mesh>> {
+    let mut results = Vec::new();
+    let mut first = 0;
+    for Part { mesh, .. } in parts {
         let mut result = deform_vertices(steps, mesh, first)?;
-        result.targets = mesh
-            .targets
-            .iter()
-            .map(|target| deform_target(steps, mesh, target, first))
-            .collect::<Result<_>>()?;
+        for target in &mesh.targets {
+            result.targets.push(deform_target(steps, mesh, target, first)?);
+        }
         shade_from_faces(steps, mesh, &mut result, first);
         first += mesh.positions.len();
         results.push(result);
     }
-    for (part, Mesh { positions, normals, tangents, targets, .. }) in
-        model.parts.iter_mut().zip(results)
-    {
-        part.mesh =
-            Mesh { positions, normals, tangents, targets, ..std::mem::take(&mut part.mesh) };
+    Ok(results)
+}
+
+fn replace_vertices(steps: &[Deformer], parts: &mut [Part], results: Vec<Mesh>) {
+    let mut first = 0;
+    for (Part { mesh, .. }, result) in parts.iter_mut().zip(results) {
+        let rest = std::mem::replace(&mut mesh.positions, result.positions);
+        mesh.normals = result.normals;
+        mesh.tangents = result.tangents;
+        mesh.targets = result.targets;
+        mesh.transform_splats(&|splat| jacobian::at(steps, rest[splat], first + splat).1);
+        first += rest.len();
     }
-    Ok(())
 }
 
 /// Just the positions, normals and tangents.

@@ -1,5 +1,8 @@
 //! Cutting a set of points in two across a direction, which matching and sampling both rest on.
 
+/// Points from which a cut's two halves are worth a thread each.
+pub(crate) const WORTH_THREADS: usize = 8192;
+
 /// A point that remembers which one it was.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Tagged {

@@ -1,17 +1,16 @@
 //! Each point's nearest others, through a k-d tree.
 
-use super::thin::WORTH_THREADS;
-use crate::median::{Tagged, dot, widest_axis};
+use super::median::{Tagged, WORTH_THREADS, dot, widest_axis};
 use crate::parallel::{join, made};
 
-pub(super) const NEIGHBORS: usize = 8;
+pub(crate) const NEIGHBORS: usize = 8;
 const LEAF: usize = 16;
 
 /// Squared distances and indices, nearest first.
-pub(super) type Nearest = [(f32, u32); NEIGHBORS];
+pub(crate) type Nearest = [(f32, u32); NEIGHBORS];
 
 /// Each range's middle item parts it along that item's axis.
-pub(super) struct Tree {
+pub(crate) struct Tree {
     items: Vec<Tagged>,
     axes: Vec<u8>,
 }
@@ -40,6 +39,12 @@ impl Tree {
         };
         build(&mut tree.items, &mut tree.axes);
         tree
+    }
+
+    /// The number of the point nearest to any place, unless there are none.
+    pub fn closest(&self, place: [f32; 3]) -> Option<usize> {
+        let [(square, point), ..] = self.nearest(place, u32::MAX);
+        square.is_finite().then_some(point as usize)
     }
 
     /// The nearest points to `point`, which is number `own`. Where there are too few, it stands in itself.
