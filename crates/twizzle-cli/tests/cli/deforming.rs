@@ -78,8 +78,9 @@ fn steps_that_would_disappoint_are_pointed_out() {
     let twice = "deform box.stl a.stl lattice:1,move=1/1/2/0/0/20,move=1/1/2/5/0/0";
     assert!(folder.exits(2, twice).contains("1/1/2 is moved twice"));
 
-    assert!(folder.run("bake box.stl b.glb t=twist:180").contains("--refine adds more"));
-    assert!(!folder.run("bake box.stl b.glb t=twist:180 --refine").contains("warning"));
+    folder.run("bake box.stl b.glb t=twist:180 --keep-topology");
+    assert_eq!(folder.open("b.glb").triangle_count(), 12);
+    assert!(folder.run("bake box.stl b.glb t=twist:180").contains("12 triangles became"));
     folder.run("blend b.glb posed.stl t=1");
     folder.run("deform box.stl twisted.stl twist:180");
     let [posed, twisted] = ["posed.stl", "twisted.stl"].map(|name| folder.open(name).area());

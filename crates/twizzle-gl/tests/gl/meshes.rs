@@ -86,3 +86,80 @@ fn read_back_has_straight_alpha_and_sizes_have_limits() {
         assert!(Offscreen::new(gl, [0, 1], 1).is_err());
     });
 }
+
+fn tinted_box(size: [f32; 3], z: f32, material: Material) -> twizzle::Part {
+    let mesh = Bar::new(size).mesh().unwrap();
+    let positions =
+        mesh.positions().iter().map(|point| [point[0], point[1], point[2] + z]).collect();
+    twizzle::Part { material, ..mesh.with_positions(positions).unwrap().into() }
+}
+
+#[test]
+fn a_single_sided_face_is_not_seen_from_behind() {
+    let backward = twizzle::Mesh::new(
+        vec![[-1.0, -1.0, 0.0], [0.0, 1.0, 0.0], [1.0, -1.0, 0.0]],
+        vec![[0, 1, 2]],
+    );
+    let mut model = Model::from(backward.unwrap());
+    for (double_sided, expected) in [(true, [255; 4]), (false, BLACK)] {
+        model.parts[0].material.double_sided = double_sided;
+        on_both_apis(|gl| {
+            assert_eq!(pixel_at(&draw(gl, &model, &[], Shading::Unlit), [0.0; 2]), expected)
+        });
+    }
+}
+
+#[test]
+fn translucent_parts_are_drawn_from_far_to_near_in_any_order() {
+    let glass = |color| Material { color, alpha: Alpha::Blend, ..Material::default() };
+    let outer = tinted_box([1.0; 3], 0.0, glass([1.0, 0.0, 0.0, 0.5]));
+    let inner = tinted_box([0.5; 3], 0.1, glass([0.0, 1.0, 0.0, 0.5]));
+    for parts in [vec![outer.clone(), inner.clone()], vec![inner, outer]] {
+        let model = Model::new(parts);
+        // Red, green, green and red again, each covering half of what is behind it.
+        on_both_apis(|gl| {
+            assert!(is_near(
+                pixel_at(&draw(gl, &model, &[], Shading::Unlit), [0.1, 0.05]),
+                [143, 96, 0, 255],
+                2
+            ))
+        });
+    }
+}
+
+#[test]
+fn a_texture_past_the_drivers_limit_is_averaged_down() {
+    let stripes =
+        Image::from_fn(1 << 17, 1, |x, _| [if x % 2 == 0 { 200 } else { 0 }, 0, 0, 255]).unwrap();
+    let model = cube(Material {
+        texture: Some(Texture { filter: Filter::Nearest, ..stripes.into() }),
+        ..Material::default()
+    });
+    on_both_apis(|gl| {
+        assert!(is_near(
+            pixel_at(&draw(gl, &model, &[], Shading::Unlit), [0.1; 2]),
+            [100, 0, 0, 255],
+            1
+        ))
+    });
+}
+
+#[test]
+fn what_a_headless_context_made_finds_it_again_or_is_refused() {
+    let filled = |color| {
+        let context = twizzle_gl::Headless::new().unwrap();
+        let target = Offscreen::new(context.gl(), [2; 2], 1).unwrap();
+        Backdrop::new(context.gl()).unwrap().draw([2; 2], color, color);
+        (target, context.gl().clone())
+    };
+    let (red, gl) = filled([1.0, 0.0, 0.0, 1.0]);
+    let (green, _) = filled([0.0, 1.0, 0.0, 1.0]);
+    assert_eq!(
+        [&red, &green].map(|target| target.read().unwrap().pixels()[0]),
+        [[255, 0, 0, 255], [0, 255, 0, 255]]
+    );
+    let is_refused = || matches!(Backdrop::new(&gl), Err(Error::Context(_)));
+    assert!(!is_refused() && std::thread::scope(|scope| scope.spawn(is_refused).join().unwrap()));
+    drop(red);
+    assert!(is_refused());
+}

@@ -125,3 +125,46 @@ fn a_picture_found_only_by_its_name_is_mentioned() {
     fs::write(path.with_extension("mtl"), library.replace("a.png", r"C:\art\a.png")).unwrap();
     assert!(shade(&path) == Some(7) && open(&path).unwrap().notices[0].contains("in place of"));
 }
+
+#[test]
+#[cfg(unix)]
+fn saving_goes_where_a_link_leads_even_if_nothing_is_there_yet() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+    let folder = tempfile::tempdir().unwrap();
+    let [link, real] = ["link.gltf", "real/m.gltf"].map(|name| folder.path().join(name));
+    fs::create_dir(folder.path().join("real")).unwrap();
+    symlink("real/m.gltf", &link).unwrap();
+    for value in [10, 20] {
+        save(&painted(value), &link).unwrap();
+        assert_eq!([shade(&link), shade(&real)], [Some(value); 2]);
+    }
+    assert!(link.is_symlink() && real.metadata().unwrap().permissions().mode() & 0o111 == 0);
+    assert_eq!(names(folder.path()), ["link.gltf", "real"]);
+}
+
+#[test]
+fn a_read_only_file_is_left_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("m.glb");
+    save(&painted(1), &path).unwrap();
+    let mut permissions = path.metadata().unwrap().permissions();
+    permissions.set_readonly(true);
+    fs::set_permissions(&path, permissions).unwrap();
+    assert!(save(&painted(2), &path).unwrap_err().to_string().contains("read-only"));
+    assert_eq!(shade(&path), Some(1));
+}
+
+#[test]
+fn saves_at_once_never_take_one_companion_name() {
+    let folder = tempfile::tempdir().unwrap();
+    let files = " _+=,;!@"
+        .chars()
+        .zip(1..)
+        .map(|(mark, value)| (folder.path().join(format!("a{mark}b.obj")), value));
+    std::thread::scope(|scope| {
+        for (path, value) in files.clone() {
+            scope.spawn(move || save(&painted(value), path).unwrap());
+        }
+    });
+    assert!(files.into_iter().all(|(path, value)| shade(&path) == Some(value)));
+}

@@ -74,3 +74,34 @@ fn an_animation_appears_whole_or_not_at_all() {
         assert_eq!(bytes, shade(frame).pixels().as_flattened());
     }
 }
+
+#[test]
+fn a_webp_is_read_and_turned_as_its_exif_says() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("photo.webp");
+    // What each of EXIF's eight orientations shows at the top left and just right of it.
+    let corners = [[0, 1], [2, 1], [5, 4], [3, 4], [0, 3], [3, 0], [5, 2], [2, 5]];
+    for (code, expected) in (1..).zip(corners) {
+        let mut encoder = image_webp::WebPEncoder::new(File::create(&path).unwrap());
+        encoder.set_exif_metadata(
+            [b"II*\0\x08\0\0\0\x01\0\x12\x01\x03\0\x01\0\0\0", &[code][..], &[0; 7]].concat(),
+        );
+        encoder.encode(&[0, 1, 2, 3, 4, 5], 3, 2, image_webp::ColorType::L8).unwrap();
+        let image = open_image(&path).unwrap();
+        assert_eq!([image.pixels()[0][0], image.pixels()[1][0]], expected, "{code}");
+        assert_eq!(image.width(), if code < 5 { 3 } else { 2 });
+    }
+}
+
+#[test]
+fn frames_of_a_longer_animation_are_found() {
+    let folder = tempfile::tempdir().unwrap();
+    for name in ["x-01.png", "x-02.png", "x-100.png", "x-7.png", "y-05.png"] {
+        fs::write(folder.path().join(name), "").unwrap();
+    }
+    let left = twizzle_io::leftover_frames(
+        &folder.path().join("x-##.png"),
+        &Timing { frames: 2, rate: 1, range: 0..1 },
+    );
+    assert_eq!(left, ["x-02.png", "x-100.png"].map(|name| folder.path().join(name)));
+}

@@ -4,7 +4,7 @@
 //! two tangent vectors are. So a target stores how it changes those, and the blended normal is
 //! their cross product. It then depends only on the blended shape, however many targets made it.
 
-use nalgebra::{Rotation3, Vector3};
+use nalgebra::{Quaternion, Rotation3, UnitQuaternion, Vector3};
 
 use crate::Mesh;
 use crate::model::{Reshading, Target};
@@ -129,7 +129,9 @@ impl Stencils {
         let area: Vector3<f64> = triangles.clone().map(|it| mesh.area_vector(it)).sum();
         let of_faces = area.try_normalize(0.0)?.cast::<f32>();
         let of_faces = of_faces * of_faces.dot(&own).signum();
-        let turn = Rotation3::rotation_between(&of_faces, &own)?;
+        // From the half-way quaternion, since an arc cosine loses small angles.
+        let turn = Quaternion::from_parts(1.0 + of_faces.dot(&own), of_faces.cross(&own));
+        let turn = UnitQuaternion::from_quaternion(turn).to_rotation_matrix();
         let [u, v] = tangent_plane(own).map(|tangent| (turn.inverse() * tangent).cast::<f64>());
 
         // By Green's theorem, the mean gradient over the faces' shadow on that plane.

@@ -1,6 +1,8 @@
 //! The distinct places of a model's vertices. Splitting works on these, so copies of a vertex at
 //! seams, at creases and in other parts stay together.
 
+use nalgebra::Vector3;
+
 use crate::deform::{Job, run};
 use crate::model::{gather, position_key, weld};
 use crate::{Deformer, Model};
@@ -13,8 +15,28 @@ pub(super) struct Points<'a> {
     pub weights: Vec<Vec<f32>>,
     /// For each step, how far along its axis each point is when it gets there.
     pub along: Vec<Vec<f32>>,
-    /// For each step with a falloff, where each point is when it gets there.
+    /// For each step with a [`Focus`], where each point is when it gets there.
     pub arriving: Vec<Vec<[f32; 3]>>,
+}
+
+/// A point or a line at which a step can have a feature smaller than any grid of probes.
+pub(super) struct Focus {
+    pub center: Vector3<f32>,
+    /// Zero for a point.
+    pub direction: Vector3<f32>,
+}
+
+impl Focus {
+    /// A falloff's centre, and the axis of a ripple, whose rings come to a cone's tip there.
+    pub fn of(step: &Deformer) -> impl Iterator<Item = Self> {
+        let axis = step.axis();
+        let is_ripple = step.parameter("phase").is_some() && axis.range()[0].is_infinite();
+        let line =
+            is_ripple.then(|| Self { center: axis.origin().coords, direction: axis.direction() });
+        let point =
+            step.falloff().map(|it| Self { center: it.center.into(), direction: Vector3::zeros() });
+        point.into_iter().chain(line)
+    }
 }
 
 impl<'a> Points<'a> {
@@ -65,7 +87,7 @@ impl<'a> Points<'a> {
         for group in self.steps.chunk_by(|_, next| next.is_beside_previous) {
             let mut stack = Vec::new();
             for (number, step) in (start..).zip(group) {
-                if step.falloff().is_some() {
+                if Focus::of(step).next().is_some() {
                     run(&stack, Job { positions: (&points, &mut next), ..Job::default() });
                     self.arriving[number].extend(&next);
                 }

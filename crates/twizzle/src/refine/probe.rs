@@ -2,7 +2,7 @@
 
 use nalgebra::Vector3;
 
-use super::points::Points;
+use super::points::{Focus, Points};
 use crate::deform::{Job, run};
 
 /// Weights of the second and third corner. The edges' midpoints come first. The others avoid
@@ -72,7 +72,7 @@ impl Prober<'_> {
             let (corners, start) = (corners(rest, triangle), places.len());
             places.extend(PROBES);
             self.add_grid(&corners, &mut places);
-            self.add_falloff_centers(triangle, &mut places);
+            self.add_foci(triangle, &mut places);
             probes.extend(
                 places[start..].iter().map(|&place| <[f32; 3]>::from(mix(&corners, place))),
             );
@@ -152,15 +152,15 @@ impl Prober<'_> {
         }
     }
 
-    /// A falloff can be smaller than any grid, so the points nearest its centre are probed too.
-    fn add_falloff_centers(&self, triangle: [u32; 3], places: &mut Vec<[f32; 2]>) {
-        for (step, arriving) in self.points.steps.iter().zip(&self.points.arriving) {
-            let Some(falloff) = step.falloff().filter(|it| it.softness < 2.0 * self.spacing) else {
-                continue;
-            };
+    /// Adds the points of the triangle that are nearest to each step's [`Focus`].
+    fn add_foci(&self, triangle: [u32; 3], places: &mut Vec<[f32; 2]>) {
+        let steps = self.points.steps.iter().zip(&self.points.arriving);
+        for (focus, arriving) in
+            steps.flat_map(|(step, arriving)| Focus::of(step).map(move |focus| (focus, arriving)))
+        {
             let [a, b, c] = triangle.map(|point| {
-                (Vector3::from(arriving[point as usize]) - Vector3::from(falloff.center))
-                    .cast::<f64>()
+                let offset = Vector3::from(arriving[point as usize]) - focus.center;
+                (offset - focus.direction * offset.dot(&focus.direction)).cast::<f64>()
             });
             let on_edge = |from: Vector3<f64>, to: Vector3<f64>| {
                 (from.dot(&(from - to)) / (from - to).norm_squared()).clamp(0.0, 1.0)

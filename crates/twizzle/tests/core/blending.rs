@@ -215,3 +215,37 @@ proptest! {
         prop_assert_eq!(bounds.union(Bounds::of(&got).unwrap()), bounds);
     }
 }
+
+#[test]
+fn derived_normals_depend_on_the_shape_and_not_on_how_many_targets_made_it() {
+    let ball = shapes::sphere(1.0, 48, 32).unwrap();
+    for count in [1, 8] {
+        let deltas: Vec<_> =
+            ball.positions().iter().map(|point| [point[0] / count as f32, 0.0, 0.0]).collect();
+        let target = |number: usize| {
+            Target::new(number.to_string(), &deltas, &[], &[]).unwrap().with_weight(1.0).unwrap()
+        };
+        let model =
+            Model::from((0..count).map(target).try_fold(ball.clone(), Mesh::with_target).unwrap());
+        let posed = model.in_default_pose();
+        for (&normal, &[x, y, z]) in
+            posed.parts[0].mesh.normals().unwrap().iter().zip(ball.positions())
+        {
+            assert!((wide(normal) - wide([x / 2.0, y, z]).normalize()).norm() < 0.03);
+        }
+    }
+}
+
+#[test]
+fn a_target_whose_vertices_were_renumbered_is_matched_by_its_faces() {
+    let corners = [[0.0; 3], [2.0, 0.0, 0.0], [0.0, 3.0, 0.0], [0.0, 0.0, 4.0]];
+    let faces = [[0, 2, 1], [0, 1, 3], [0, 3, 2], [1, 2, 3]];
+    let mut model = Model::from(Mesh::new(corners.into(), faces.into()).unwrap());
+    let moved = [2, 0, 3, 1].map(|old: usize| corners[old].map(|value| 2.0 * value));
+    let renumbered = faces.map(|face| face.map(|old| [1, 3, 0, 2][old as usize]));
+    model.add_target("big", &Mesh::new(moved.into(), renumbered.into()).unwrap().into()).unwrap();
+    assert_eq!(
+        positions(&Blend::new(&model), &[0.5]),
+        corners.map(|corner| corner.map(|value| 1.5 * value))
+    );
+}

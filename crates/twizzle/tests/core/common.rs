@@ -1,9 +1,10 @@
 use std::collections::HashMap;
 
 use proptest::test_runner::{Config, RngSeed};
+use twizzle::deform::{Extent, Step};
 use twizzle::formats::{Alone, Attachments, Companions, Format, Loaded, ReadError, Role};
 use twizzle::nalgebra::Vector3;
-use twizzle::{Image, Mesh, Model, shapes};
+use twizzle::{Deform, Image, Mesh, Model, shapes};
 
 pub type V = Vector3<f64>;
 
@@ -55,6 +56,21 @@ pub fn with_threads<R: Send>(threads: usize, work: impl FnOnce() -> R + Send) ->
     rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(work)
 }
 
+/// Places steps as people type them, and applies them without refining.
+pub fn deformed(mut model: Model, steps: &str) -> Model {
+    let steps: Vec<Step> = steps.split(' ').map(|step| step.parse().unwrap()).collect();
+    Step::place_all(&steps, &model, Extent::Vertices).unwrap().0.deform(&mut model).unwrap();
+    model
+}
+
+/// A model's file, its companions, and the notices.
+pub fn written(format: Format, model: &Model) -> (Vec<u8>, Shelf, String) {
+    let mut shelf = Shelf::default();
+    let mut bytes = Vec::new();
+    let notices = format.write(model, &mut bytes, &mut shelf).unwrap();
+    (bytes, shelf, notices.join("\n"))
+}
+
 pub fn read_as(format: Format, bytes: impl AsRef<[u8]>) -> Result<Loaded, ReadError> {
     format.read(bytes.as_ref(), &mut Alone)
 }
@@ -77,8 +93,7 @@ impl Shelf {
 
     /// Writes a model and reads it back.
     pub fn round_trip(format: Format, model: &Model) -> Model {
-        let (mut shelf, mut bytes) = (Self::default(), Vec::new());
-        format.write(model, &mut bytes, &mut shelf).unwrap();
+        let (bytes, mut shelf, _) = written(format, model);
         format.read(&bytes, &mut shelf).unwrap().model
     }
 }

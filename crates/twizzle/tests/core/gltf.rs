@@ -41,7 +41,7 @@ impl Gltf {
         )
     }
 
-    fn accessor<T: bytemuck::Pod>(&mut self, kind: &str, component: u32, items: &[T]) -> usize {
+    pub fn accessor<T: bytemuck::Pod>(&mut self, kind: &str, component: u32, items: &[T]) -> usize {
         let view = self.view(bytemuck::cast_slice(items));
         self.push("accessors", json!({ "bufferView": view, "type": kind, "componentType": component, "count": items.len() }))
     }
@@ -54,7 +54,47 @@ impl Gltf {
         &mut self.json["meshes"][0]["primitives"][0]
     }
 
-    fn read(&self) -> Result<Loaded, ReadError> {
+    /// The triangle with a target that lifts its apex by 1.
+    pub fn lifting() -> Self {
+        let mut gltf = Self::new();
+        let lift = gltf.floats("VEC3", &[[0_f32; 3], [0.0; 3], [0.0, 1.0, 0.0]]);
+        gltf.primitive()["targets"] = json!([{ "POSITION": lift }]);
+        gltf
+    }
+
+    /// Adds a clip of one channel, with keys at 0 and 1 seconds.
+    pub fn animate<T: bytemuck::Pod>(&mut self, target: Value, kind: &str, keys: &[T]) {
+        let sampler = json!({ "input": self.floats("SCALAR", &[0_f32, 1.0]), "output": self.floats(kind, keys) });
+        self.json["animations"] =
+            json!([{ "samplers": [sampler], "channels": [{ "sampler": 0, "target": target }] }]);
+    }
+
+    /// A model as it is saved, and the notices.
+    pub fn saved(model: &Model) -> (Self, String) {
+        let (bytes, shelf, notices) = written(Format::Gltf, model);
+        let json: Value = serde_json::from_slice(&bytes).unwrap();
+        (Self { bin: shelf.0[json["buffers"][0]["uri"].as_str().unwrap()].clone(), json }, notices)
+    }
+
+    /// The floats of an accessor that is tightly packed.
+    pub fn values(&self, accessor: &Value) -> Vec<f32> {
+        let number = |value: &Value| value.as_u64().unwrap() as usize;
+        let view = &self.json["bufferViews"]
+            [number(&self.json["accessors"][number(accessor)]["bufferView"])];
+        bytemuck::pod_collect_to_vec(
+            &self.bin[number(&view["byteOffset"])..][..number(&view["byteLength"])],
+        )
+    }
+
+    /// The keys of the first clip's first channel.
+    pub fn keys(&self) -> Vec<f32> {
+        let clip = &self.json["animations"][0];
+        self.values(
+            &clip["samplers"][clip["channels"][0]["sampler"].as_u64().unwrap() as usize]["output"],
+        )
+    }
+
+    pub fn read(&self) -> Result<Loaded, ReadError> {
         Format::Gltf.read(
             self.json.to_string().as_bytes(),
             &mut Shelf::with(&[("a b.bin", &self.bin), ("a.png", PICTURE)]),

@@ -1,4 +1,4 @@
-use twizzle::formats::Format;
+use twizzle::formats::{Format, Loaded};
 use twizzle::model::{Alpha, Wrap};
 use twizzle::{Model, shapes};
 
@@ -14,6 +14,7 @@ fn read(text: &str) -> Model {
 fn every_spelling_of_a_square_reads_the_same() {
     let spellings = [
         format!("{SQUARE}f -4 -3 -2 -1"),
+        format!("{}f 1 2 3 4", SQUARE.replace('1', "1,0")),
         format!("f 1 2 3 4 # first\r{}", SQUARE.replace('\n', "\r")),
         format!("\u{feff}{SQUARE}s off\nf 1// \\\r\n 2// 3//\\\n4//\n"),
         "v 0 0 0 1\n  v\t1 0 \\\n0\nv 1e0 +1 0.\nv 0 1 0\nf 1/0/0 2/0/0 3/0/0 4/0/0".to_owned(),
@@ -118,9 +119,8 @@ fn faults_name_their_line_and_cause() {
         ("vt 0 0\nf 1/1 2/1 3/2", "line 6: there is no UV 2"),
         ("f 1 2", "line 5: expected at least 3 corners, but found 2"),
         ("v 1 2", "line 5: a number is missing"),
-        ("v 1 2 1.#INF", "line 5: \"1.#INF\" is not a number"),
-        ("v 1 2 nan", "line 5: \"nan\" is not a finite number"),
-        ("v 1,5 2 3", "line 5: \"1,5\" is not a number"),
+        ("v 1 2 1e39", "line 5: \"1e39\" is too large"),
+        ("v 1,5,2 2 3", "line 5: \"1,5,2\" is not a number"),
         ("v-1 2 3", "line 5: \"v-1\" is not a statement"),
     ];
     for (tail, expected) in faults {
@@ -147,16 +147,73 @@ fn a_file_of_many_chunks_agrees_with_another_reader() {
 }
 
 #[test]
-fn a_separate_alpha_map_and_a_lost_tint_are_mentioned() {
-    let open = |alpha: &str| {
-        let library = format!("newmtl m\nKd 1 0 0\nmap_Kd a.png\nmap_d {alpha}");
-        let mut shelf = Shelf::with(&[("a.mtl", library.as_bytes()), ("a.png", PICTURE)]);
-        let text = format!("mtllib a.mtl\nusemtl m\n{SQUARE}f 1 2 3");
-        Format::Obj.read(text.as_bytes(), &mut shelf).unwrap()
-    };
-    assert!(open("a.png").notices.is_empty() && open("b.png").notices[0].contains("map_d"));
-    let notices = Format::Ply.write(&open("a.png").model, &mut Vec::new(), &mut Shelf::default());
-    assert!(notices.unwrap()[0].contains("tint"));
+fn a_material_keeps_all_its_statements_and_maps() {
+    let library = "newmtl Material #2\nKd 1 0 0\nNs 900\nmap_Kd -s 2 2 a.png\nmap_d b.png\nbump -bm 0.5 c.bmp\nmap_Ks notes.txt\n";
+    let files = [
+        ("a.mtl", library.as_bytes()),
+        ("a.png", PICTURE),
+        ("b.png", b"\x89PNG\x40\x40\x40\xFF"),
+        ("c.bmp", b"BM.."),
+        ("notes.txt", b"private"),
+    ];
+    let text = format!("mtllib a.mtl\nusemtl Material #2\n{SQUARE}vt 0.25 0.25\nf 1/1 2/1 3/1");
+    let Loaded { mut model, notices } =
+        Format::Obj.read(text.as_bytes(), &mut Shelf::with(&files)).unwrap();
+    assert_eq!(notices, ["left out the texture \"notes.txt\": not a picture"]);
+    assert_eq!(model.parts[0].material.texture.as_ref().unwrap().image.pixels(), [[1, 2, 3, 0x40]]);
+    assert_eq!(model.parts[0].mesh.uvs().unwrap()[0], [0.5, 0.5]);
+    assert!(written(Format::Ply, &model).2.contains("the tint on a texture, material properties"));
+
+    model.parts[0].material.color = [0.0, 1.0, 0.0, 1.0];
+    let (file, shelf, _) = written(Format::Obj, &model);
+    assert!(String::from_utf8(file).unwrap().contains("vt 0.25 0.25\n"));
+    assert_eq!(
+        String::from_utf8_lossy(&shelf.0["file3.mtl"]),
+        "newmtl Material #2\nKd 0 1 0\nd 1\nNs 900\nmap_Kd -s 2 2 file0.png\nmap_d file1.png\nbump -bm 0.5 file2.bmp\n"
+    );
+    assert_eq!(shelf.0["file2.bmp"], b"BM..");
+}
+
+#[test]
+fn objects_groups_and_smoothing_groups_come_back() {
+    let tail = "o lamp\ng shade\ns 2\nf 1 2 3\ns 0\nf 1 3 4\ng foot\ns 1\nf 1 2 4\n";
+    let model = read(&format!("{SQUARE}{tail}"));
+    assert_eq!(
+        String::from_utf8(written(Format::Obj, &model).0).unwrap(),
+        format!("{SQUARE}{tail}")
+    );
+    // A right angle, which only its group makes smooth.
+    let fold = read("v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\ns 1\nf 1 2 3\nf 1 4 2");
+    let normal = Shelf::round_trip(Format::Glb, &fold).parts[0].mesh.normals().unwrap()[0];
+    approx::assert_abs_diff_eq!(normal[..], [0.0, 0.5_f32.sqrt(), 0.5_f32.sqrt()]);
+}
+
+#[test]
+fn zbrush_colours_are_read_and_unknown_statements_named() {
+    let loaded = read_as(
+        Format::Obj,
+        format!("{SQUARE}#MRGB ffff0000ff00ff00\n#MRGB ff0000ffff333333\nlod 3"),
+    )
+    .unwrap();
+    assert_eq!(
+        loaded.model.parts[0].mesh.colors().unwrap()[2..],
+        [[0.0, 0.0, 1.0, 1.0], [0.2, 0.2, 0.2, 1.0]]
+    );
+    assert_eq!(loaded.notices, ["left out the statements \"lod\""]);
+}
+
+#[test]
+fn a_vertex_with_no_position_goes_with_its_faces() {
+    for gap in ["nan nan nan", "1 2 -1.#INF"] {
+        let loaded =
+            read_as(Format::Obj, format!("v {gap}\n{SQUARE}f 1 2 3 4\ng b\nf 2 3 4 5")).unwrap();
+        assert_eq!(
+            loaded.notices,
+            ["left out 1 point whose position is missing or not finite, and 2 triangles with them"]
+        );
+        assert_eq!(loaded.model.area(), 1.0);
+        assert_eq!(loaded.model.to_cloud(), read(SQUARE).to_cloud());
+    }
 }
 
 #[test]
@@ -165,5 +222,6 @@ fn an_endless_name_is_refused_and_never_written() {
     assert!(refusal(Format::Obj, format!("o {name}\n{SQUARE}")).contains("limit of 4096 bytes"));
     let mut model = read(&format!("{SQUARE}f 1 2 3"));
     model.parts[0].name = name;
-    assert_eq!(Shelf::round_trip(Format::Obj, &model).triangle_count(), 1);
+    assert_eq!(Shelf::round_trip(Format::Obj, &model).parts[0].name.len(), 4096);
+    assert!(written(Format::Obj, &model).2.contains("cut to 4096 bytes"));
 }

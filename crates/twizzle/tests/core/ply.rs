@@ -1,5 +1,5 @@
 use twizzle::formats::Format;
-use twizzle::{Mesh, Model};
+use twizzle::{Axis, Deformer, Mesh, Model, Refiner};
 
 use crate::common::*;
 
@@ -47,7 +47,11 @@ fn binary(big_endian: bool, line_end: &str) -> Vec<u8> {
 fn any_byte_order_types_element_order_and_line_end_reads_the_same() {
     assert_eq!(square().triangles(), [[0, 1, 2], [0, 2, 3]]);
     for (big_endian, line_end) in [(false, "\n"), (true, "\r\n"), (false, "\r")] {
-        assert_eq!(mesh(binary(big_endian, line_end)), square());
+        let flagged = text(
+            &format!("{VERTICES}{FACE}property uchar flag\n"),
+            &format!("{SQUARE}4 0 1 2 3 10"),
+        );
+        assert_eq!(mesh(binary(big_endian, line_end)), mesh(flagged));
     }
 }
 
@@ -110,7 +114,7 @@ fn faults_name_their_place_and_cause() {
             text(&VERTICES.replace('4', "3"), SQUARE).into(),
             "line 11: there are more rows than the header declares",
         ),
-        (text(VERTICES, &SQUARE.replace("1 1", "1 inf")).into(), "vertex 2: y is inf"),
+        (text(VERTICES, &SQUARE.replace("1 1", "1 1e39")).into(), "vertex 2: y is 1e39"),
         (whole[..whole.len() - 1].to_vec(), "the file ends after 3 of the 4 \"vertex\" rows"),
         (whole[..50].to_vec(), "the header is cut off"),
     ];
@@ -127,4 +131,35 @@ fn a_vertex_that_no_coloured_face_uses_is_white() {
         property uchar blue\nend_header\n0 0 0\n1 0 0\n0 1 0\n5 5 5\n3 0 1 2 255 0 0";
     let mesh = read_as(Format::Ply, text).unwrap().model.parts.remove(0).mesh;
     assert_eq!(mesh.colors().unwrap()[2..], [[1.0, 0.0, 0.0, 1.0], [1.0; 4]]);
+}
+
+#[test]
+fn names_types_order_and_comments_come_back() {
+    let elements = "comment crs EPSG:25832\nobj_info scanner 7\nelement vertex 3\nproperty short class\nproperty double x\n\
+        property double y\nproperty double z\nproperty ushort r\nproperty ushort g\nproperty ushort b\n\
+        element face 1\nproperty list uchar int vertex_indices\nproperty int segment\n";
+    let file = text(elements, "-1 0 0 0 65535 300 1\n-1 1 0 0 0 0 0\n9 0 1 0 0 0 0\n3 0 1 2 77");
+    let mut model = read_as(Format::Ply, file).unwrap().model;
+    Refiner::fit(&model).deform(&Deformer::twist_rate(2.0, Axis::Y).unwrap(), &mut model).unwrap();
+    let bytes = written(Format::Ply, &model).0;
+    let counts = elements.replace("vertex 3", &format!("vertex {}", model.vertex_count()));
+    let counts = counts.replace("face 1", &format!("face {}", model.triangle_count()));
+    let header = format!("ply\nformat binary_little_endian 1.0\n{counts}end_header\n");
+    assert!(bytes.starts_with(header.as_bytes()) && model.triangle_count() > 1);
+    assert_eq!(bytes[header.len() + 26..][..6], [255, 255, 44, 1, 1, 0]);
+    let again = mesh(bytes);
+    assert!(again.attributes()[0].values.iter().all(|class| [-1.0, 9.0].contains(class)));
+    assert!(again.face_attributes()[0].values.iter().all(|&segment| segment == 77.0));
+    assert!(written(Format::Glb, &model).2.contains("further face values, comments"));
+}
+
+#[test]
+fn points_with_no_depth_do_not_hide_that_the_rest_lie_far_off() {
+    let rows = "nan nan nan\n".repeat(900) + "5000000.01 0 0\n0 inf 0\n5000000.02 1 0\n";
+    let loaded = read_as(Format::Ply, text(&VERTICES.replace('4', "903"), &rows)).unwrap();
+    assert_eq!(loaded.notices, ["left out 901 points whose position is missing or not finite"]);
+    let x = |vertex: usize| {
+        loaded.model.file_coordinates(loaded.model.parts[0].mesh.positions()[vertex])[0]
+    };
+    assert_eq!([x(0), x(1)], [5_000_000.01, 5_000_000.02]);
 }

@@ -65,9 +65,7 @@ fn faults_name_their_line_and_cause() {
         ("Vertices: -1\n", "line 1: \"Vertices: -1\" does not give a whole number"),
         ("1 2 3\r4 five 6\r", "line 2: \"five\" is not a number"),
         ("1 2x 3\n4 5 6\n", "line 1: \"2x\" is not a number"),
-        ("1 2 3\n4 nan 6\n", "line 2: \"nan\" is not a finite number"),
         ("1 2 1e39\n", "line 1: \"1e39\" is too large"),
-        ("1,,3\n", "line 1: a number is missing"),
         ("1 2 3\n4\n", "line 2: expected a point"),
         ("1.5 2 3\n1,234 5 6\n", "line 2: the comma in \"1,234\" is ambiguous"),
         ("x,y,z\n1,5,2,5,3,5\n", "line 2: 6 values, but line 1 names 3 columns"),
@@ -77,7 +75,6 @@ fn faults_name_their_line_and_cause() {
         ),
         ("x,y,z\n#DIV/0!,2,3\n4,5,6\n", "line 2: \"#DIV/0!\" is not a number"),
         ("1 2 3\n#N/A 5 6\n", "line 2: \"#N/A\" is not a number"),
-        ("1 2 3\n4 5 -1.#IND\n", "line 2: \"-1.#IND\" is not a number"),
         ("", "no points found"),
     ];
     for (text, expected) in faults {
@@ -167,4 +164,46 @@ fn further_columns_stay_plain_values_whatever_they_are_called() {
             format != Format::Csv || back.attributes().iter().all(|it| !it.name.starts_with('='))
         );
     }
+}
+
+#[test]
+fn points_with_no_depth_are_left_out_with_a_notice() {
+    let texts = [
+        "1 2 3\n4 nan 6\n7 8 9",
+        "-1.#IND -1.#IND -1.#IND\n1 2 3\n7 8 9",
+        "3\n1 2 3\n4 5 inf\n7 8 9",
+        "x,y,z\n,,\n1,2,3\n7,8,9",
+        "x;y;z;i\n1;2;3;0\n4;5;;1\n7;8;9;2",
+        "1,2,3\nNA,NA,NA\n7,8,9",
+    ];
+    for text in texts {
+        let loaded = read_as(Format::Csv, text).unwrap();
+        assert_eq!(
+            loaded.model.parts[0].mesh.positions(),
+            [[1.0, 2.0, 3.0], [7.0, 8.0, 9.0]],
+            "{text:?}"
+        );
+        assert_eq!(loaded.notices, ["left out 1 point whose position is missing or not finite"]);
+    }
+}
+
+#[test]
+fn labels_and_a_data_frames_index_are_not_coordinates() {
+    let texts = [
+        "post,1.5,2,3\nwall,4,5,6",
+        "P1 1.5 2 3\n17 4 5 6",
+        "1.5,2,3,post\n4,5,6,wall",
+        ",0,1,2\n0,1.5,2,3\n1,4,5,6",
+        ",x,y,z\n0,1.5,2,3\n1,4,5,6",
+        "0,1,2\n1.5,2.0,3.0\n4.0,5.0,6.0",
+        "\"\",\"V1\",\"V2\",\"V3\"\n\"1\",1.5,2,3\n\"2\",4,5,6",
+    ];
+    for text in texts {
+        assert_eq!(
+            mesh(text),
+            Mesh::cloud(vec![[1.5, 2.0, 3.0], [4.0, 5.0, 6.0]]).unwrap(),
+            "{text:?}"
+        );
+    }
+    assert_eq!(mesh("0,1,2\n3,4,5").positions().len(), 2);
 }

@@ -45,7 +45,7 @@ fn a_writer_lists_what_it_left_out() {
     assert_eq!(
         notices(Format::Stl),
         [
-            "left out what STL cannot hold: the division into parts, normals, UVs, colours, textures, morph targets"
+            "left out what STL cannot hold: the division into parts, names of parts, names of materials, normals, UVs, colours, textures, morph targets"
         ]
     );
     assert!(notices(Format::Glb).is_empty());

@@ -154,3 +154,12 @@ fn the_seed_and_not_the_thread_count_picks_the_points() {
         );
     }
 }
+
+#[test]
+fn points_avoid_what_a_textures_alpha_cuts_away() {
+    let mut leaf = Model::from(shapes::plane([2.0; 2], [1; 2]).unwrap());
+    let picture = Image::from_fn(4, 1, |x, _| [255, 0, 0, if x == 0 { 255 } else { 0 }]).unwrap();
+    leaf.parts[0].material.texture = Some(picture.into());
+    leaf.parts[0].material.alpha = twizzle::model::Alpha::Mask(0.5);
+    assert_eq!(share(&sample(leaf, 1000), |point| point[0] <= -0.5), 1.0);
+}

@@ -3,6 +3,7 @@ use twizzle::model::Attribute;
 use twizzle::shapes::Bar;
 use twizzle::{Model, Up};
 
+use crate::common::*;
 use crate::deformers::apply;
 
 fn bar(size: [f32; 3], up: Up) -> Model {
@@ -91,4 +92,45 @@ fn a_mistyped_step_shows_the_right_form() {
         "the vertices have no values called \"paint\"; they have [\"mask\"]"
     );
     assert!(chosen("stretch:-1", &model).contains("at least -0.65"));
+}
+
+/// A line of points from 0 to 60 along Z, at x = 1 and at x = -1.
+fn rod() -> Model {
+    let points = (0..=60).flat_map(|z| [1.0, -1.0].map(|x| [x, 0.0, z as f32]));
+    twizzle::Mesh::cloud(points.collect()).unwrap().into()
+}
+
+fn tip(steps: &str) -> [V; 2] {
+    let model = deformed(rod(), steps);
+    [120, 121].map(|vertex| wide(model.parts[0].mesh.positions()[vertex]))
+}
+
+#[test]
+fn a_later_step_spans_what_earlier_ones_left() {
+    let [corner, _] = tip("stretch:-0.35,axis=z twist:150,axis=z");
+    assert!(
+        (corner.y.atan2(corner.x).to_degrees() - 150.0).abs() < 1e-3
+            && (corner.z - 39.0).abs() < 1e-4
+    );
+}
+
+#[test]
+fn steps_side_by_side_each_act_on_their_own_part_in_any_order() {
+    let [lower, upper] = ["bend:180,toward=x,range=0%..50%", "bend:-180,toward=x,range=50%..100%"];
+    for steps in [format!("{lower} {upper}"), format!("{upper} {lower}")] {
+        let [a, b] = tip(&steps);
+        assert!(((a + b) / 2.0 - V::x() * 120.0 / std::f64::consts::PI).norm() < 1e-3, "{steps}");
+    }
+}
+
+#[test]
+fn a_bends_side_turns_smoothly_as_its_axis_sways() {
+    for upright in [V::x(), V::y(), V::z(), -V::y(), -V::z()] {
+        let toward = |sway: V| {
+            twizzle::Axis::new([0.0; 3], (upright + sway).cast::<f32>()).unwrap().toward()
+        };
+        for sway in directions(50, 1) {
+            assert!((toward(wide(sway) * 0.002) - toward(V::zeros())).norm() < 0.02);
+        }
+    }
 }

@@ -53,10 +53,8 @@ fn each_solid_of_a_text_file_is_a_part() {
 fn faults_name_their_place_and_cause() {
     let whole = cube().1;
     let changed = |at: usize, new: [u8; 4]| [&whole[..at], &new, &whole[at + 4..]].concat();
-    let faults: [(Vec<u8>, &str); 6] = [
+    let faults: [(Vec<u8>, &str); 4] = [
         (whole[..600].to_vec(), "byte 600: the file ends after 10 of the 12 triangles"),
-        (changed(80, [255; 4]), "byte 684: the file ends after 12 of the 4294967295"),
-        (changed(80, [0; 4]), "byte 80: declares 0 triangles, but 12 follow"),
         (
             changed(150, f32::NAN.to_le_bytes()),
             "byte 134: triangle 1 has a corner that is not finite",
@@ -76,4 +74,38 @@ fn faults_name_their_place_and_cause() {
 #[test]
 fn control_bytes_in_a_normal_are_no_cause_for_panic() {
     assert!(refusal(Format::Stl, "solid a\nfacet normal \x1a\x1ao").contains("not a word of STL"));
+}
+
+#[test]
+fn a_wrong_count_over_whole_triangles_is_read_with_a_notice() {
+    let (model, mut bytes) = cube();
+    for count in [0, 5, 36, u32::MAX] {
+        bytes[80..84].copy_from_slice(&count.to_le_bytes());
+        let loaded = read_as(Format::Stl, &bytes).unwrap();
+        assert_same_surface(&loaded.model, &model, 0.0);
+        assert_eq!(
+            loaded.notices,
+            [format!("read the 12 triangles that the file has, though it declares {count}")]
+        );
+    }
+}
+
+#[test]
+fn split_keywords_and_decimal_commas_read_alike() {
+    let facet = FACET.replace("end", "end ").replace("1e0", "1,5");
+    assert_eq!(
+        read_as(Format::Stl, format!("solid\n{facet}{facet}end solid a")).unwrap().model.area(),
+        1.5
+    );
+}
+
+#[test]
+fn both_kinds_of_triangle_colour_are_read() {
+    for (header, bits) in [(&b"VisCAM"[..], 0xFC00_u16), (b"COLOR=\0\0\xFF\xFF", 0x001F)] {
+        let mut bytes = cube().1;
+        bytes[..header.len()].copy_from_slice(header);
+        bytes[132..134].copy_from_slice(&bits.to_le_bytes());
+        let model = read_as(Format::Stl, bytes).unwrap().model;
+        assert_eq!(model.parts[0].mesh.colors().unwrap()[2], [1.0, 0.0, 0.0, 1.0]);
+    }
 }

@@ -20,6 +20,8 @@ pub(super) struct Preamble<'a> {
     pub lesson: bool,
     /// The last title line that could be a damaged point.
     pub doubtful: Option<Cursor<'a>>,
+    /// The rows under the headings that hold only separators.
+    pub empty_rows: usize,
 }
 
 impl<'a> Preamble<'a> {
@@ -42,8 +44,14 @@ impl<'a> Preamble<'a> {
             };
             if let Some(headings) = names.or_else(numbered) {
                 (preamble.headings, named) = (Some((line, headings)), !commented);
-            } else if commented || fields.is_empty() {
-                // Nothing to learn.
+            } else if commented || fields.is_empty() || { line }
+                .line()
+                .iter()
+                .all(|byte| b",;".contains(byte))
+            {
+                let text = { line }.line();
+                let is_row = text.len() >= 2 && text.iter().all(|byte| b",;".contains(byte));
+                preamble.empty_rows += usize::from(named && is_row);
             } else if let Some((declared, lesson)) = count(&fields) {
                 (preamble.count, preamble.lesson) =
                     (Some(Count { line, declared, rows_before: 0 }), lesson);

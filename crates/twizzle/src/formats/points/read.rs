@@ -16,7 +16,12 @@ pub fn read(bytes: &[u8]) -> Result<Loaded> {
     let text = decode(bytes);
     let mut cursor = Cursor::new(text.as_bytes());
     let preamble = Preamble::read(&mut cursor);
-    let mut table = Table { counts: preamble.count.into_iter().collect(), ..Table::default() };
+    let mut table = Table {
+        counts: preamble.count.into_iter().collect(),
+        gaps: preamble.empty_rows,
+        empty_rows: preamble.empty_rows,
+        ..Table::default()
+    };
     let mut notices = Vec::from_iter(preamble.doubtful.map(|mut line| {
         format!("took line {} as a title, not a point: {}", line.line_number(), quoted(line.line()))
     }));
@@ -177,9 +182,11 @@ impl Layout {
     fn columns(&self, further: Vec<Vec<f64>>, notices: &mut Vec<String>) -> Vec<Column> {
         let column = |(values, &index): (Vec<f64>, &usize)| {
             let heading = self.headings.as_ref().map(|headings| headings[index].clone());
-            let has_numbers = values.iter().any(|value| !value.is_nan());
+            let is_label = heading.is_none() && index < self.position[0];
+            let has_numbers = !is_label && values.iter().any(|value| !value.is_nan());
             if !has_numbers {
-                notices.push(format!("left out column {}, which holds no numbers", index + 1));
+                let content = if is_label { "labels" } else { "no numbers" };
+                notices.push(format!("left out column {}, which holds {content}", index + 1));
             }
             has_numbers.then_some(Column { index, heading, values })
         };
