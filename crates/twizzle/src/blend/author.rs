@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::correspondence::goals;
 use super::normals::with_normal_deltas;
-use crate::error::Result;
+use crate::error::{Result, require};
 use crate::model::{Target, differences};
 use crate::{Deform, Model};
 
@@ -33,6 +33,12 @@ impl Model {
     /// Adds a morph target that does what `stack` does, replacing any of the same name. Vertices
     /// travel straight to their goals, so a half weight is not quite half a twist.
     pub fn bake_target(&mut self, name: &str, stack: &(impl Deform + ?Sized)) -> Result<()> {
+        let are_splats = self.meshes().any(crate::Mesh::has_splats);
+        require(
+            !are_splats,
+            "a model to bake into",
+            "other than Gaussian splats, whose shapes no target can change",
+        )?;
         let mut shape = self.clone();
         for part in shape.all_parts_mut() {
             part.mesh.targets.clear();

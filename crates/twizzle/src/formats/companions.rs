@@ -128,24 +128,22 @@ impl Pictures {
         companions: &mut dyn Companions,
         notices: &mut Vec<String>,
     ) -> Option<Arc<Image>> {
-        self.get(quoted(path), path, notices, || {
+        self.get(format!("left out the texture {}", quoted(path)), path, notices, || {
             let file = companions.read(path, Role::Picture)?;
             Ok(companions.decode(&file)?.with_file(file))
         })
     }
 
+    /// `loss` starts the notice, if one is needed.
     pub fn get(
         &mut self,
-        label: String,
+        loss: String,
         key: &str,
         notices: &mut Vec<String>,
         load: impl FnOnce() -> Result<Image, String>,
     ) -> Option<Arc<Image>> {
         let load = || {
-            load()
-                .inspect_err(|cause| notices.push(format!("left out the texture {label}: {cause}")))
-                .ok()
-                .map(Arc::new)
+            load().inspect_err(|cause| notices.push(format!("{loss}: {cause}"))).ok().map(Arc::new)
         };
         self.0.entry(key.to_owned()).or_insert_with(load).clone()
     }

@@ -85,7 +85,7 @@ pub struct Model {
     pub origin: [f64; 3],
     /// Guides viewing and defaults. It never changes coordinates.
     pub up: Up,
-    /// A PLY's comment lines, which may hold a licence or a coordinate system.
+    /// A PLY's comments, or those that open an OBJ, which may hold a licence or a coordinate system.
     pub comments: Vec<String>,
     /// What the file has but does not show: levels of detail, other scenes and hidden nodes. Edits
     /// apply to these too, but they are not measured or drawn.

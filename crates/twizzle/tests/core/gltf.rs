@@ -72,8 +72,9 @@ impl Gltf {
     /// A model as it is saved, and the notices.
     pub fn saved(model: &Model) -> (Self, String) {
         let (bytes, shelf, notices) = written(Format::Gltf, model);
-        let json: Value = serde_json::from_slice(&bytes).unwrap();
-        (Self { bin: shelf.0[json["buffers"][0]["uri"].as_str().unwrap()].clone(), json }, notices)
+        let mut json: Value = serde_json::from_slice(&bytes).unwrap();
+        let file = std::mem::replace(&mut json["buffers"][0]["uri"], "a%20b.bin".into());
+        (Self { bin: shelf.0[file.as_str().unwrap()].clone(), json }, notices)
     }
 
     /// The floats of an accessor that is tightly packed.

@@ -177,11 +177,8 @@ fn a_material_keeps_all_its_statements_and_maps() {
 #[test]
 fn objects_groups_and_smoothing_groups_come_back() {
     let tail = "o lamp\ng shade\ns 2\nf 1 2 3\ns 0\nf 1 3 4\ng foot\ns 1\nf 1 2 4\n";
-    let model = read(&format!("{SQUARE}{tail}"));
-    assert_eq!(
-        String::from_utf8(written(Format::Obj, &model).0).unwrap(),
-        format!("{SQUARE}{tail}")
-    );
+    let text = format!("# CC BY 4.0\n{SQUARE}{tail}");
+    assert_eq!(String::from_utf8(written(Format::Obj, &read(&text)).0).unwrap(), text);
     // A right angle, which only its group makes smooth.
     let fold = read("v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\ns 1\nf 1 2 3\nf 1 4 2");
     let normal = Shelf::round_trip(Format::Glb, &fold).parts[0].mesh.normals().unwrap()[0];

@@ -175,6 +175,7 @@ fn points_with_no_depth_are_left_out_with_a_notice() {
         "x,y,z\n,,\n1,2,3\n7,8,9",
         "x;y;z;i\n1;2;3;0\n4;5;;1\n7;8;9;2",
         "1,2,3\nNA,NA,NA\n7,8,9",
+        "x\ty\tz\n1\t2\t3\n4\t\t6\n7\t8\t9",
     ];
     for text in texts {
         let loaded = read_as(Format::Csv, text).unwrap();
@@ -192,7 +193,8 @@ fn labels_and_a_data_frames_index_are_not_coordinates() {
     let texts = [
         "post,1.5,2,3\nwall,4,5,6",
         "P1 1.5 2 3\n17 4 5 6",
-        "1.5,2,3,post\n4,5,6,wall",
+        "1.5,2,3,post\n4,5,6,7",
+        ",a,b,c\n0,1.5,2,3\n1,4,5,6",
         ",0,1,2\n0,1.5,2,3\n1,4,5,6",
         ",x,y,z\n0,1.5,2,3\n1,4,5,6",
         "0,1,2\n1.5,2.0,3.0\n4.0,5.0,6.0",

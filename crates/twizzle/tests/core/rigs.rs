@@ -44,9 +44,10 @@ fn joints_move_and_bind_matrices_make_up_for_it() {
     let (saved, _) =
         Gltf::saved(&deformed(Gltf::skinned().model(), "taper:1,axis=z,origin=-1/0/0,range=0..5"));
     assert_eq!(numbers(&saved.json["nodes"][2]["translation"]), [1.0, 0.0, 5.0]);
-    assert_eq!(
+    // It was bound at z = 1, where the taper does a fifth as much.
+    assert_abs_diff_eq!(
         saved.values(&saved.json["skins"][0]["inverseBindMatrices"])[28..31],
-        [-1.0, 0.0, -1.0]
+        [-0.2, 0.0, -1.0]
     );
 }
 
@@ -104,5 +105,25 @@ proptest! {
             }
         }
         assert_same_surface(&Shelf::round_trip(Format::Glb, &model), &model, 1e-4);
+    }
+}
+
+#[test]
+fn a_skin_that_rests_in_another_pose_than_it_was_bound_in_still_poses_right() {
+    let mut gltf = Gltf::skinned();
+    gltf.json["nodes"][2]["rotation"] = json!([0.6, 0, 0, 0.8]);
+    let straightened = |mut gltf: Gltf| {
+        gltf.json["nodes"][2]["rotation"] = json!([0, 0, 0, 1]);
+        triangles(&gltf.model())[0]
+    };
+    let lifted = deformed(gltf.model(), "stretch:1,axis=y,origin=0/-12/0,range=-12..-8");
+    gltf.json["extensions"] = json!({ "VRMC_vrm": {} });
+    let mut scaled = gltf.model();
+    scaled.convert(Up::Y, 2.5).unwrap();
+    for (model, scale, lift) in [(lifted, 1.0, 4.0), (scaled, 2.5, 0.0)] {
+        for (got, was) in straightened(Gltf::saved(&model).0).iter().zip(straightened(gltf.clone()))
+        {
+            assert_abs_diff_eq!(*got, was * scale + V::y() * lift, epsilon = 1e-5);
+        }
     }
 }

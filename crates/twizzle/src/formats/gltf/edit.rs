@@ -61,6 +61,9 @@ pub(super) fn apply<'d>(
         super::scene::ensure_scene(&mut builder.json);
     }
     if root != Matrix4::identity() {
+        if vrm::is_avatar(&document.json) {
+            builder.notice("turned a VRM, whose runtimes can only pose one that is Y-up");
+        }
         add_root(&mut builder.json, &root);
         is_reshaped = true;
     }

@@ -137,16 +137,21 @@ impl MaterialReader<'_> {
         } else {
             quoted(uri)
         };
-        let picture = self.pictures.get(label, &number.to_string(), self.notices, || {
-            let file = match &self.decoder.document.image_files[number] {
-                Some(file) => file.as_deref().map_err(String::clone)?,
-                None => self
-                    .decoder
-                    .view(&image.get("bufferView"))
-                    .map_err(|error| error.to_string())?,
-            };
-            Ok(self.companions.decode(file)?.with_file(file.to_vec()))
-        });
+        let picture = self.pictures.get(
+            format!("left out the texture {label}"),
+            &number.to_string(),
+            self.notices,
+            || {
+                let file = match &self.decoder.document.image_files[number] {
+                    Some(file) => file.as_deref().map_err(String::clone)?,
+                    None => self
+                        .decoder
+                        .view(&image.get("bufferView"))
+                        .map_err(|error| error.to_string())?,
+                };
+                Ok(self.companions.decode(file)?.with_file(file.to_vec()))
+            },
+        );
         let sampler = texture.optional("sampler").map_or(Ok(&Value::Null), |sampler| {
             sampler.follow("samplers").map(|item| item.value)
         })?;

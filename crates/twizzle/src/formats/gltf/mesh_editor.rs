@@ -126,17 +126,20 @@ impl<'a> MeshEditor<'a> {
         let old = unedited.parts.remove(0).mesh;
         let has_same_scale =
             unedited.origin == self.model.origin && self.rig.replay.baked_scale == 1.0;
-        let has_moved = !pose.is_skinned() && self.rig.has_moved(placement.node);
+        let joints = index(&self.scene.node(placement).value["skin"])
+            .and_then(|skin| self.rig.skins.get(&skin));
+        let has_moved =
+            if pose.is_skinned() { joints.is_some() } else { self.rig.has_moved(placement.node) };
         if has_same_scale && !has_moved && old == part.mesh {
             return Ok(old);
         }
 
         let mut local = part.mesh.clone();
-        let pose = pose.moved(self.rig.worlds[placement.node], &self.rig.replay.root);
+        let pose = pose.moved(self.rig.worlds[placement.node], joints, &self.rig.replay.root);
         if pose.unplace(&mut local, self.model.origin).is_none() {
-            let name = quoted(&part.name);
+            let node = placement.node;
             builder.notice(format!(
-                "left {name} as it was, since its node's scale of zero cannot be undone"
+                "left the mesh of nodes[{node}] as it was, since a scale of zero cannot be undone"
             ));
             return Ok(old);
         }

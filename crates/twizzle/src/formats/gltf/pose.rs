@@ -4,7 +4,7 @@ use nalgebra::{Matrix3, Matrix4, Point3, Vector3};
 
 use super::accessor::Decoder;
 use super::json::Item;
-use super::scene::{Placement, Scene};
+use super::scene::{Placement, Scene, linear_part};
 use crate::Mesh;
 use crate::formats::error::Result;
 use crate::model::Attribute;
@@ -53,10 +53,12 @@ impl Pose {
         !self.joints.is_empty()
     }
 
-    /// The pose once its node is at `node`, under a new root. A skin's joints may have moved too,
-    /// but their bind matrices make up for that.
-    pub fn moved(mut self, node: Matrix, root: &Matrix) -> Self {
+    /// The pose once its node and perhaps its joints have moved, under a new root.
+    pub fn moved(mut self, node: Matrix, joints: Option<&Vec<Matrix>>, root: &Matrix) -> Self {
         self.node = node;
+        if let Some(joints) = joints.filter(|_| self.is_skinned()) {
+            self.joints.clone_from(joints);
+        }
         self.joints.iter_mut().chain([&mut self.node]).for_each(|matrix| *matrix = root * *matrix);
         self
     }
@@ -70,12 +72,16 @@ impl Pose {
 
     /// Takes a mesh from its own space to the world, measured from `origin`.
     pub fn place(&self, mesh: &mut Mesh, origin: [f64; 3]) {
-        self.carry(mesh, |matrix| Some(Map::new(&matrix, [0.0; 3], origin)));
+        self.carry(mesh, &|matrix| Some(Map::new(&matrix, [0.0; 3], origin)));
     }
 
     /// Undoes [`place`](Self::place), unless the pose flattens the mesh.
     pub fn unplace(&self, mesh: &mut Mesh, origin: [f64; 3]) -> Option<()> {
-        self.carry(mesh, |matrix| Some(Map::new(&matrix.try_inverse()?, origin, [0.0; 3])))
+        self.carry(mesh, &|matrix| {
+            let linear = linear_part(&matrix).try_inverse()?;
+            let inverse = linear.to_homogeneous().prepend_translation(&-matrix.column(3).xyz());
+            Some(Map::new(&inverse, origin, [0.0; 3]))
+        })
     }
 
     fn matrix(&self, influences: &[(&Attribute, &Attribute)], vertex: usize) -> Matrix {
@@ -91,7 +97,7 @@ impl Pose {
         if total > 0.0 { sum / total } else { self.node }
     }
 
-    fn carry(&self, mesh: &mut Mesh, map: impl Fn(Matrix) -> Option<Map>) -> Option<()> {
+    fn carry(&self, mesh: &mut Mesh, map: &dyn Fn(Matrix) -> Option<Map>) -> Option<()> {
         let skin = influences(mesh);
         let distinct = if self.joints.is_empty() { 1 } else { mesh.positions.len().max(1) };
         let skin =
@@ -176,7 +182,7 @@ struct Map {
 impl Map {
     /// For points that are measured from `from` before, and from `to` after.
     fn new(matrix: &Matrix, from: [f64; 3], to: [f64; 3]) -> Self {
-        let linear: Matrix3<f64> = matrix.fixed_view::<3, 3>(0, 0).into();
+        let linear = linear_part(matrix);
         let offset =
             linear * Vector3::from(from) + matrix.fixed_view::<3, 1>(0, 3) - Vector3::from(to);
         let [x, y, z] = [0, 1, 2].map(|column| linear.column(column));

@@ -3,6 +3,8 @@
 //! Only origins move. Rest rotations and scales stay, so clips that rotate joints still work, and
 //! bind matrices make up for the move, so a skin at rest is still where its vertices are.
 
+use std::collections::HashMap;
+
 use nalgebra::{Matrix3, Matrix4, Point3, Vector3};
 use serde_json::Value;
 
@@ -11,7 +13,7 @@ use super::animation::{Keys, rewrite_keys};
 use super::builder::Builder;
 use super::channels::{self, Property};
 use super::json::{Item, index, list};
-use super::scene::{Scene, local_matrix};
+use super::scene::{Scene, linear_part, local_matrix};
 use crate::Model;
 use crate::formats::error::Result;
 use crate::model::Edit;
@@ -97,6 +99,8 @@ pub(super) struct Rig<'a> {
     old_worlds: &'a [Matrix4<f64>],
     pub worlds: Vec<Matrix4<f64>>,
     parents: Vec<Option<usize>>,
+    /// For each skin that has moved, each joint's new world matrix times its new bind matrix.
+    pub skins: HashMap<usize, Vec<Matrix4<f64>>>,
 }
 
 impl<'a> Rig<'a> {
@@ -108,8 +112,13 @@ impl<'a> Rig<'a> {
         scene: &'a Scene<'_>,
     ) -> Result<Self> {
         let parents = vec![None; scene.worlds.len()];
-        let mut rig =
-            Self { replay, old_worlds: &scene.worlds, worlds: scene.worlds.clone(), parents };
+        let mut rig = Self {
+            replay,
+            old_worlds: &scene.worlds,
+            worlds: scene.worlds.clone(),
+            parents,
+            skins: HashMap::new(),
+        };
         if !rig.replay.is_still() {
             rig.move_nodes(&mut builder.json, scene)?;
             rig.rebind_skins(builder, decoder, scene);
@@ -135,7 +144,7 @@ impl<'a> Rig<'a> {
     ) -> Option<(Point3<f64>, Matrix3<f64>)> {
         let Some(node) = node else { return Some(self.replay.at(point)) };
         let old = self.old_worlds.get(node)?;
-        let linear: Matrix3<f64> = old.fixed_view::<3, 3>(0, 0).into();
+        let linear = linear_part(old);
         let inverse = linear.try_inverse()?;
         let before = old.transform_point(&point);
         let (after, jacobian) = self.replay.at(before);
@@ -172,23 +181,71 @@ impl<'a> Rig<'a> {
         Ok(())
     }
 
-    fn rebind_skins(&self, builder: &mut Builder<'_>, decoder: &Decoder<'_>, scene: &Scene<'_>) {
+    fn rebind_skins(
+        &mut self,
+        builder: &mut Builder<'_>,
+        decoder: &Decoder<'_>,
+        scene: &Scene<'_>,
+    ) {
         for (number, skin) in Item::root(&scene.json).get("skins").items().enumerate() {
             // A skin that a part uses was checked when it was read.
             let Ok(joints) = super::pose::joints(decoder, &skin) else { continue };
             if !joints.iter().any(|&(joint, _)| self.has_moved(joint)) {
                 continue;
             }
-            let rebound = joints.iter().map(|&(joint, mut bind)| {
-                let linear: Matrix3<f64> = self.worlds[joint].fixed_view::<3, 3>(0, 0).into();
-                let shift = (self.worlds[joint].column(3) - self.old_worlds[joint].column(3)).xyz();
-                bind.append_translation_mut(&-(linear.try_inverse().unwrap_or_default() * shift));
-                bind.cast::<f32>().data.0
-            });
-            let matrices: Vec<[[f32; 4]; 4]> = rebound.collect();
+            let shifts = self.bind_shifts(&joints, scene);
+            let binds = joints
+                .iter()
+                .zip(shifts)
+                .map(|((_, bind), shift)| bind.prepend_translation(&-shift));
+            let binds: Vec<Matrix4<f32>> = binds.map(Matrix4::cast).collect();
+            let skinning = joints
+                .iter()
+                .zip(&binds)
+                .map(|((joint, _), bind)| self.worlds[*joint] * bind.cast());
+            self.skins.insert(number, skinning.collect());
+            let matrices: Vec<[[f32; 4]; 4]> = binds.iter().map(|bind| bind.data.0).collect();
             let accessor = builder.add_keys(matrices.as_flattened().as_flattened(), 16);
             builder.json["skins"][number]["inverseBindMatrices"] = accessor.into();
         }
+    }
+
+    /// How far each joint moves in the pose that the skin was bound in.
+    ///
+    /// That pose need not be the rest pose. So each joint goes where its parent's piece of skin
+    /// takes it, which keeps the two pieces together in every pose.
+    fn bind_shifts(
+        &self,
+        joints: &[(usize, Matrix4<f64>)],
+        scene: &Scene<'_>,
+    ) -> Vec<Vector3<f64>> {
+        let place_of: HashMap<usize, usize> = joints.iter().map(|joint| joint.0).zip(0..).collect();
+        let mut shifts = vec![Vector3::zeros(); joints.len()];
+        // The nearest joint at or above each node.
+        let mut carriers = vec![None; self.worlds.len()];
+        let mut first_root = None;
+        for &(node, parent) in &scene.top_down {
+            carriers[node] = parent.and_then(|parent| carriers[parent]);
+            let Some(&own) = place_of.get(&node) else { continue };
+            let carrier =
+                carriers[node].replace(own).unwrap_or_else(|| *first_root.get_or_insert(own));
+            let (carrier_node, carrier_bind) = joints[carrier];
+            let skinning = self.old_worlds[carrier_node] * carrier_bind;
+            let unskin = linear_part(&skinning).try_inverse().unwrap_or_default();
+            let carrier_shift = (self.worlds[carrier_node].column(3)
+                - self.old_worlds[carrier_node].column(3))
+            .xyz();
+            shifts[own] = if carrier == own {
+                unskin * carrier_shift
+            } else {
+                let bind = &joints[own].1;
+                let bound_at =
+                    linear_part(bind).try_inverse().unwrap_or_default() * -bind.column(3).xyz();
+                let place = skinning.transform_point(&bound_at.into());
+                shifts[carrier] + unskin * (self.replay.at(place).0 - place - carrier_shift)
+            };
+        }
+        shifts
     }
 
     /// Each key is a place in the parent's space, with the parent at rest.

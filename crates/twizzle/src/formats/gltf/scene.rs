@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 
-use nalgebra::{Matrix4, Quaternion, UnitQuaternion, Vector3};
+use nalgebra::{Matrix3, Matrix4, Quaternion, UnitQuaternion, Vector3};
 use serde_json::{Value, json};
 
 use super::accessor::Decoder;
@@ -162,6 +162,11 @@ fn tops(json: &Value) -> Vec<usize> {
     let children = nodes.iter().flat_map(|node| list(&node["children"])).filter_map(index);
     let below: HashSet<usize> = children.chain(nodes.iter().flat_map(lower_levels)).collect();
     (0..nodes.len()).filter(|node| !below.contains(node)).collect()
+}
+
+/// A transform without its translation.
+pub(super) fn linear_part(matrix: &Matrix4<f64>) -> Matrix3<f64> {
+    matrix.fixed_view::<3, 3>(0, 0).into()
 }
 
 pub(super) fn local_matrix(node: &Item<'_>) -> Result<Matrix4<f64>> {

@@ -115,7 +115,8 @@ impl<'a> Library<'a> {
     fn picture(&mut self, map: Option<&Map>) -> Option<Arc<Image>> {
         let Map { path, file, .. } = map?;
         let (_, bytes) = &**file.as_ref()?;
-        self.pictures.get(quoted(path), path, self.notices, || {
+        let loss = format!("cannot show the texture {}, though an OBJ will keep it", quoted(path));
+        self.pictures.get(loss, path, self.notices, || {
             Ok(self.companions.decode(bytes)?.with_file(bytes.clone()))
         })
     }
@@ -131,9 +132,12 @@ impl<'a> Library<'a> {
         let Some(alpha_map) = alpha_map.filter(|map| map.path != color_path) else { return color };
         let Some(alpha) = self.picture(Some(alpha_map)) else { return color };
         let key = format!("{color_path}\n{}", alpha_map.path);
-        self.pictures.get(quoted(&alpha_map.path), &key, self.notices, || {
-            masked(color.as_deref(), &alpha).map_err(|error| error.to_string())
-        })
+        self.pictures.get(
+            format!("cannot show the alpha map {}", quoted(&alpha_map.path)),
+            &key,
+            self.notices,
+            || masked(color.as_deref(), &alpha).map_err(|error| error.to_string()),
+        )
     }
 }
 

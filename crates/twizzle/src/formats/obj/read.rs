@@ -7,7 +7,7 @@ use crate::formats::assemble::{self, Group};
 use crate::formats::color::full_scale;
 use crate::formats::error::{Place, ReadError, Result};
 use crate::formats::origin::Positions;
-use crate::formats::text::{Cursor, decode};
+use crate::formats::text::{Cursor, decode, string};
 use crate::formats::{Companions, Loaded};
 use crate::model::{Attribute, NumberType, Seams};
 use crate::parallel::pipeline;
@@ -24,7 +24,18 @@ pub fn read(bytes: &[u8], companions: &mut dyn Companions) -> Result<Loaded> {
     let mut obj = Obj { most_vertices: (text.len() / 7).min(Mesh::LIMIT), ..Obj::default() };
     let chunks = Cursor::new(text.as_bytes()).chunks(|line| !line.ends_with(b"\\"));
     pipeline(chunks, Statements::parse, |statements| obj.append(statements?))?;
-    obj.finish(companions)
+    let mut loaded = obj.finish(companions)?;
+    loaded.model.comments = opening_comments(Cursor::new(text.as_bytes()));
+    Ok(loaded)
+}
+
+/// The comments before the first statement, which may hold a licence.
+fn opening_comments(mut cursor: Cursor<'_>) -> Vec<String> {
+    let next = || {
+        cursor.skip_blank_lines();
+        cursor.eat(b'#').then(|| string(cursor.line()))
+    };
+    std::iter::from_fn(next).filter(|text| !text.is_empty() && !text.starts_with("MRGB")).collect()
 }
 
 /// The statements so far.

@@ -24,6 +24,10 @@ pub fn write(
     let has_smoothing = model.meshes().any(|mesh| mesh.smoothing_groups().is_some());
     let mut names = Names::default();
     let (materials, material_of_part) = name_materials(model, &mut names);
+    for comment in model.comments.iter().flat_map(|comment| comment.split(['\n', '\r'])) {
+        // A final backslash would make the next line a part of the comment.
+        writeln!(out, "# {}", comment.trim_end_matches(['\\', ' ', '\t']))?;
+    }
     if !plain {
         writeln!(out, "mtllib {}", material_writer::attach(&materials, attachments)?)?;
     }
@@ -95,6 +99,7 @@ pub fn write(
         Textures,
         Tints,
         MaterialStatements,
+        Comments,
     ];
     Ok([names.notices, losses(model, "OBJ", |feature| held.contains(&feature))].concat())
 }

@@ -71,7 +71,7 @@ impl<'a> Preamble<'a> {
     }
 }
 
-/// Names for the columns of a data frame that has only numbered them: `,0,1,2` from pandas, and
+/// Names for the columns of a data frame that does not call them x, y and z: `,0,1,2` from pandas, and
 /// `"","V1","V2","V3"` from R. The empty heading is that of the index.
 fn numbered_headings(fields: &[Field<'_>], mut line: Cursor<'_>) -> Option<Vec<String>> {
     let has_index = fields.first()?.text.is_empty();
@@ -89,7 +89,8 @@ fn numbered_headings(fields: &[Field<'_>], mut line: Cursor<'_>) -> Option<Vec<S
         next.len() == fields.len() && next.iter().all(|field| field.text.contains(&b'.'))
     };
     let is_frame = (3..=COLUMN_LIMIT).contains(&numbered.len())
-        && (counts_from("V", 1)
+        && ((has_index && numbered.iter().all(Field::is_label))
+            || counts_from("V", 1)
             || counts_from("X", 1)
             || (counts_from("", 0) && (has_index || is_unlike_the_next())));
     is_frame.then(|| {

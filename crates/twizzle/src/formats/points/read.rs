@@ -38,12 +38,21 @@ pub fn read(bytes: &[u8]) -> Result<Loaded> {
         if layout.headings.is_none()
             && layout.position[0] == 0
             && layout.width > 3
-            && table.positions.len() >= 5
             && table.first_column_jumps == 0
         {
-            return Err(cursor.error(
-                "the first column counts the rows, so it may not be x; name the columns on a first line such as \"id x y z\"",
-            ));
+            const ADVICE: &str = "name the columns on a first line such as \"id x y z\"";
+            match table.positions.len() {
+                0 | 1 => {}
+                // So few could be chance.
+                2..5 => notices.push(format!(
+                    "took the first column as x, though it counts the rows; if it is not, {ADVICE}"
+                )),
+                _ => {
+                    return Err(cursor.error(format!(
+                        "the first column counts the rows, so it may not be x; {ADVICE}"
+                    )));
+                }
+            }
         }
     } else if table.counts.is_empty() && preamble.headings.is_none() {
         return Err(Place::File.error("no points found: expected lines of at least three numbers"));
@@ -69,12 +78,18 @@ struct Layout {
     position: [usize; 3],
     /// The columns besides x, y and z.
     further: Vec<usize>,
+    /// For each column, whether it starts with a label and has no heading.
+    is_label: Vec<bool>,
 }
 
 impl Layout {
     fn new(first_row: Cursor<'_>, headings: Option<(Cursor<'_>, Vec<String>)>) -> Result<Self> {
-        let separator = Separator::of(first_row);
         let mut fields = Vec::new();
+        // Under headings, tabs that give each of them a field are no mere padding.
+        let tabs = Separator::Byte(b'\t');
+        let tabbed = tabs.split(&mut { first_row }, &mut fields);
+        let is_tabbed = headings.as_ref().is_some_and(|(_, names)| names.len() == tabbed);
+        let separator = if is_tabbed { tabs } else { Separator::of(first_row) };
         let with_empty = separator.split(&mut { first_row }, &mut fields);
         if is_labelled_count(&fields) {
             return Err(first_row.error(format!(
@@ -115,7 +130,10 @@ impl Layout {
         let has_index = headings.as_ref().is_some_and(|names| names[0].is_empty());
         let further =
             (usize::from(has_index)..width).filter(|index| !position.contains(index)).collect();
-        Ok(Self { separator, headings, width, position, further })
+        let is_label = (0..width)
+            .map(|index| headings.is_none() && fields.get(index).is_some_and(Field::is_label))
+            .collect();
+        Ok(Self { separator, headings, width, position, further, is_label })
     }
 
     fn read<'a>(&self, mut cursor: Cursor<'a>) -> Result<Table<'a>> {
@@ -163,7 +181,7 @@ impl Layout {
                 let field = fields.get(index);
                 // Without a heading, text among numbers is more likely a fault than a label.
                 if let (None, Some(field @ Field { number: None, .. })) = (&self.headings, field)
-                    && index > self.position[0]
+                    && !self.is_label[index]
                     && values.last().is_some_and(|last| !last.is_nan())
                     && !field.text.is_empty()
                 {
@@ -182,7 +200,7 @@ impl Layout {
     fn columns(&self, further: Vec<Vec<f64>>, notices: &mut Vec<String>) -> Vec<Column> {
         let column = |(values, &index): (Vec<f64>, &usize)| {
             let heading = self.headings.as_ref().map(|headings| headings[index].clone());
-            let is_label = heading.is_none() && index < self.position[0];
+            let is_label = self.is_label[index];
             let has_numbers = !is_label && values.iter().any(|value| !value.is_nan());
             if !has_numbers {
                 let content = if is_label { "labels" } else { "no numbers" };
