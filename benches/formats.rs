@@ -3,7 +3,8 @@
 use std::fmt::Write;
 
 use criterion::Criterion;
-use ply_rs_bw::{parser::Parser, ply::DefaultElement};
+use ply_rs_bw::parser::{Parser, Reader};
+use ply_rs_bw::ply::{Property, PropertyAccess, PropertyAccessResult};
 use twizzle::formats::{Alone, Format};
 use twizzle::{Mesh, Model, shapes};
 use twizzle_benches::time;
@@ -69,6 +70,45 @@ fn text_stl() -> Vec<u8> {
     (text + "endsolid torus\n").into()
 }
 
+/// A vertex or a triangle as ply-rs-bw reads it fastest: straight into fields.
+#[derive(Default)]
+struct TypedElement {
+    position: [f32; 3],
+    color: [u8; 3],
+    corners: [i32; 3],
+}
+
+impl PropertyAccess for TypedElement {
+    fn new() -> Self {
+        Self::default()
+    }
+
+    fn set_property(&mut self, name: &str, property: Property) -> PropertyAccessResult {
+        match (name, property) {
+            ("x", Property::Float(value)) => self.position[0] = value,
+            ("y", Property::Float(value)) => self.position[1] = value,
+            ("z", Property::Float(value)) => self.position[2] = value,
+            ("red", Property::UChar(value)) => self.color[0] = value,
+            ("green", Property::UChar(value)) => self.color[1] = value,
+            ("blue", Property::UChar(value)) => self.color[2] = value,
+            (_, Property::ListInt(corners)) => self.corners.copy_from_slice(&corners),
+            _ => return PropertyAccessResult::Ignored,
+        }
+        PropertyAccessResult::Set
+    }
+}
+
+fn read_typed_ply(bytes: &[u8]) {
+    let parser = Parser::<TypedElement>::new();
+    let mut reader = Reader::new(bytes);
+    let header = parser.read_header(&mut reader).unwrap();
+    for element in header.elements.values() {
+        std::hint::black_box(
+            parser.read_payload_for_element(&mut reader, element, &header).unwrap(),
+        );
+    }
+}
+
 type Peer = Option<(&'static str, fn(&[u8]))>;
 
 fn read(
@@ -98,9 +138,7 @@ fn main() {
     }));
     let stl: Peer =
         Some(("mesh_loader", |bytes| drop(mesh_loader::stl::from_slice(bytes).unwrap())));
-    let ply: Peer = Some(("ply_rs_bw", |mut bytes| {
-        drop(Parser::<DefaultElement>::new().read_ply(&mut bytes).unwrap())
-    }));
+    let ply: Peer = Some(("ply_rs_bw", read_typed_ply));
     read(
         criterion,
         "read_obj",

@@ -4,7 +4,7 @@ use criterion::Criterion;
 use twizzle::blend::Blend;
 use twizzle::model::Target;
 use twizzle::{Mesh, Model};
-use twizzle_benches::{points, time};
+use twizzle_benches::{points, time_frames};
 
 const TARGETS: usize = 52;
 
@@ -38,7 +38,7 @@ pub fn run(criterion: &mut Criterion) {
         let values: Vec<f32> = (0..TARGETS)
             .map(|target| if target < active { 0.2 + target as f32 / 100.0 } else { 0.0 })
             .collect();
-        time(criterion, (group, "twizzle", size), || {
+        time_frames(criterion, (group, "twizzle", size), || {
             let add = |mesh: Mesh, (name, deltas): (usize, Vec<_>)| {
                 mesh.with_target(Target::new(name.to_string(), &deltas, &[], &[]).unwrap()).unwrap()
             };
@@ -58,7 +58,7 @@ pub fn run(criterion: &mut Criterion) {
                 blend.apply(&weights, black_box(&mut out)).unwrap();
             }
         });
-        time(criterion, (group, "plain", size), || {
+        time_frames(criterion, (group, "plain", size), || {
             let (base, deltas, mut out, values) =
                 (points(size, 99), deltas(size, run, share), vec![[0.0; 3]; size], &values);
             move || plain_blend(&base, &deltas, black_box(values), black_box(&mut out))

@@ -3,7 +3,7 @@ use std::hint::black_box;
 use criterion::Criterion;
 use twizzle::deform::{Falloff, Lattice};
 use twizzle::{Axis, Bounds, Deform, Deformer};
-use twizzle_benches::{normals, points, time};
+use twizzle_benches::{normals, points, time, time_frames};
 
 const ANGLE: f32 = 2.5;
 const SIZES: [usize; 4] = [100, 10_000, 100_000, 1_000_000];
@@ -75,7 +75,7 @@ fn positions(
     id: (&str, &str, usize),
     work: impl Fn(&Points, &mut Points) + Copy,
 ) {
-    time(criterion, id, || {
+    time_frames(criterion, id, || {
         let (source, mut out) = (points(id.2, 1), vec![[0.0; 3]; id.2]);
         move || work(black_box(&source), black_box(&mut out))
     });
@@ -86,7 +86,7 @@ fn with_normals(
     id: (&str, &str, usize),
     work: impl Fn(&Points, &Points, &mut Points, &mut Points) + Copy,
 ) {
-    time(criterion, id, || {
+    time_frames(criterion, id, || {
         let (positions, normals) = (points(id.2, 1), normals(id.2));
         let (mut out_positions, mut out_normals) = (positions.clone(), normals.clone());
         move || {

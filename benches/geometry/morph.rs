@@ -3,11 +3,11 @@ use std::hint::black_box;
 use criterion::Criterion;
 use twizzle::morph::Motion;
 use twizzle::{Mesh, Morph, Stepper};
-use twizzle_benches::{normals, points, time};
+use twizzle_benches::{normals, points, time_frames};
 
 pub fn run(criterion: &mut Criterion) {
     for size in [486, 10_000, 100_000, 1_000_000] {
-        time(criterion, ("morph_step", "twizzle", size), || {
+        time_frames(criterion, ("morph_step", "twizzle", size), || {
             let [from, to] = [1, 2].map(|seed| Mesh::cloud(points(size, seed)).unwrap());
             let mut stepper = Stepper::new(Morph::new(from, to).unwrap(), black_box(200)).unwrap();
             let mut out = vec![[0.0; 3]; size];
@@ -19,13 +19,17 @@ pub fn run(criterion: &mut Criterion) {
                 stepper.positions(black_box(&mut out)).unwrap();
             }
         });
-        time(criterion, ("morph_step", "plain", size), || {
+        time_frames(criterion, ("morph_step", "plain", size), || {
             let (from, to) = (points(size, 1), points(size, 2));
             let mut current = from.clone();
             move || plain_step(black_box(&mut current), &from, &to, black_box(200))
         });
+        time_frames(criterion, ("morph_step", "lerp", size), || {
+            let [from, to, mut out] = [1, 2, 3].map(|seed| points(size, seed).into_flattened());
+            move || flat_lerp(&from, &to, black_box(0.4), black_box(&mut out))
+        });
         fluid(criterion, size);
-        time(criterion, ("morph_step", "copy", size), || {
+        time_frames(criterion, ("morph_step", "copy", size), || {
             let (from, mut out) = (points(size, 1), vec![[0.0; 3]; size]);
             move || black_box(&mut out).copy_from_slice(&from)
         });
@@ -41,18 +45,25 @@ fn fluid(criterion: &mut Criterion, size: usize) {
         });
         Morph::new(from, to).unwrap().with_motion(Motion::FLUID).unwrap()
     };
-    time(criterion, ("morph_fluid", "twizzle", size), || {
+    time_frames(criterion, ("morph_fluid", "twizzle", size), || {
         let (morph, mut out) = (morph(), vec![[0.0; 3]; size]);
         move || morph.positions_at(black_box(0.4), black_box(&mut out)).unwrap()
     });
-    time(criterion, ("morph_colors", "twizzle", size), || {
+    time_frames(criterion, ("morph_colors", "twizzle", size), || {
         let (morph, mut out) = (morph(), vec![[0.0; 4]; size]);
         move || morph.colors_at(black_box(0.4), black_box(&mut out)).unwrap()
     });
-    time(criterion, ("morph_normals", "twizzle", size), || {
+    time_frames(criterion, ("morph_normals", "twizzle", size), || {
         let (morph, mut out) = (morph(), vec![[0.0; 3]; size]);
         move || morph.normals_at(black_box(0.4), black_box(&mut out)).unwrap()
     });
+}
+
+/// The best plain loop: one list of floats, and no division.
+fn flat_lerp(from: &[f32], to: &[f32], t: f32, out: &mut [f32]) {
+    for ((out, from), to) in out.iter_mut().zip(from).zip(to) {
+        *out = from + (to - from) * t;
+    }
 }
 
 /// The lesson's loop.

@@ -1,6 +1,6 @@
 //! What the benchmarks share. Their IDs are `GROUP/FUNCTION/SIZE`.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use criterion::{BenchmarkId, Criterion, Throughput};
 use twizzle::model::Target;
@@ -28,6 +28,35 @@ pub fn time<R, W: FnMut() -> R>(
     group.throughput(Throughput::Elements(size as u64));
     group.bench_function(BenchmarkId::new(function, size), |bencher| {
         bencher.iter(work.get_or_insert_with(&prepare));
+    });
+}
+
+/// Times a call that is made once a frame in two ways: back to back, and at a frame's pace as
+/// `FUNCTION_paced`. Between frames, threads fall asleep and caches cool.
+pub fn time_frames<R, W: FnMut() -> R>(
+    criterion: &mut Criterion,
+    id: (&str, &str, usize),
+    prepare: impl Fn() -> W,
+) {
+    /// Each sample is the median of this many frames, however many calls Criterion asks for.
+    const FRAMES: usize = 15;
+    const BETWEEN_FRAMES: Duration = Duration::from_millis(4);
+    time(criterion, id, &prepare);
+    let (group, function, size) = id;
+    let mut work = None;
+    let id = BenchmarkId::new(format!("{function}_paced"), size);
+    criterion.benchmark_group(group).bench_function(id, |bencher| {
+        let work = work.get_or_insert_with(&prepare);
+        bencher.iter_custom(|calls| {
+            let mut times = [(); FRAMES].map(|()| {
+                std::thread::sleep(BETWEEN_FRAMES);
+                let start = Instant::now();
+                std::hint::black_box(work());
+                start.elapsed()
+            });
+            times.sort();
+            times[FRAMES / 2].mul_f64(calls as f64)
+        });
     });
 }
 

@@ -7,8 +7,6 @@ use twizzle_io::{AnimationFormat, Timing};
 
 use crate::{Demo, Gl, Launch, Result};
 
-const FRAMES_PER_SECOND: u16 = 25;
-
 pub fn run<D: Demo>(launch: &Launch, path: &Path, create: impl FnOnce(&Gl) -> Result<D>) -> Result {
     let context = Headless::new()?;
     let mut demo = create(context.gl())?;
@@ -24,7 +22,7 @@ pub fn run<D: Demo>(launch: &Launch, path: &Path, create: impl FnOnce(&Gl) -> Re
         return Err("the examples write PNG; `twizzle render` can write a GIF".into());
     }
     let length = demo.loop_length();
-    let timing = Timing::new(length, FRAMES_PER_SECOND)?;
+    let timing = Timing::new(length, Timing::RATE)?;
     twizzle_io::save_animation(path, &timing, |_| {
         demo.draw(launch.size)?;
         demo.advance(length / timing.frames)?;

@@ -8,6 +8,9 @@ use winit::event_loop::EventLoop;
 
 use crate::{Demo, Desktop, Gl, Result, capture, window};
 
+/// A moment at which every example is in the middle of its motion.
+const UNDER_WAY: Duration = Duration::from_millis(1600);
+
 /// The options that all examples share.
 #[derive(Clone, Debug, Default, clap::Args)]
 pub struct Output {
@@ -40,7 +43,7 @@ pub struct Launch {
 impl Launch {
     /// Runs the demo that `create(gl, desktop)` makes, until it is closed or drawn.
     pub fn run<D: Demo>(
-        self,
+        mut self,
         create: impl FnOnce(&Gl, Option<Desktop<'_>>) -> Result<D>,
     ) -> Result {
         let path = match &self.output.output {
@@ -50,7 +53,10 @@ impl Launch {
                     return window::run(event_loop, &self, |gl, desktop| create(gl, Some(desktop)));
                 }
                 Err(_) => {
-                    eprintln!("There is no display, so this is drawn to a file.");
+                    eprintln!(
+                        "There is no display, so one picture is drawn to a file. -o FILE.png draws it all."
+                    );
+                    self.output.time.get_or_insert(UNDER_WAY);
                     self.unused_path()
                 }
             },

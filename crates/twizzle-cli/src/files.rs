@@ -5,13 +5,14 @@ use std::path::{Path, PathBuf};
 use twizzle::formats::Format;
 use twizzle::sample::Shape;
 use twizzle::{Model, Up};
+use twizzle_io::Inputs;
 
 use crate::Result;
 use crate::terminal::{name, say};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Files")]
-pub struct Files {
+pub struct FileOptions {
     /// Let the output replace an input
     #[arg(long, global = true)]
     force: bool,
@@ -21,38 +22,41 @@ pub struct Files {
     /// Which axis is up in the inputs [default: z for STL and point lists other than NeHe's, otherwise y]
     #[arg(long, global = true, ignore_case = true, value_name = "AXIS")]
     input_up: Option<UpAxis>,
-    #[arg(skip)]
-    inputs: Vec<PathBuf>,
+}
+
+pub struct Files {
+    inputs: Inputs,
+    force: bool,
     /// The person has said which way is up in the output.
-    #[arg(skip)]
     pub is_up_chosen: bool,
+}
+
+impl From<FileOptions> for Files {
+    fn from(FileOptions { force, assets, input_up }: FileOptions) -> Self {
+        let mut inputs = Inputs::default();
+        inputs.assets = assets;
+        inputs.up = input_up.map(Up::from);
+        Self { inputs, force, is_up_chosen: false }
+    }
 }
 
 impl Files {
     pub fn open(&mut self, path: &Path) -> Result<Model> {
-        let opened = twizzle_io::open_with_assets(path, self.assets.as_deref())?;
-        note(path, &opened.notices);
-        self.inputs.extend(opened.files);
-        let mut model = opened.model;
-        model.up = self.input_up.map_or(model.up, Up::from);
+        let (model, notices) = self.inputs.open_model(path)?;
+        note(path, &notices);
         Ok(model)
     }
 
     /// A model or a picture.
     pub fn open_shape(&mut self, path: &Path) -> Result<Shape> {
-        if !twizzle_io::is_picture(path) {
-            return Ok(self.open(path)?.into());
-        }
-        self.inputs.push(path.to_owned());
-        Ok(twizzle_io::open_image(path)?.into())
+        let (shape, notices) = self.inputs.open_shape(path)?;
+        note(path, &notices);
+        Ok(shape)
     }
 
-    /// Refuses a path that is one of the files read so far, under any name.
+    /// Refuses a path that is one of the files read so far.
     pub fn check_output(&self, path: &Path) -> Result {
-        if !self.force
-            && path.is_file()
-            && self.inputs.iter().any(|input| same_file::is_same_file(input, path).unwrap_or(false))
-        {
+        if !self.force && self.inputs.contains(path) {
             return Err(format!(
                 "{}: this is an input; choose another name, or pass --force to replace it",
                 name(path)

@@ -32,15 +32,12 @@ struct Cli {
     #[command(subcommand)]
     command: commands::Command,
     #[command(flatten)]
-    files: files::Files,
+    files: files::FileOptions,
 }
 
 fn main() -> ExitCode {
-    let Cli { command, mut files } = Cli::parse();
-    // Left to start by themselves, the threads would panic if the system refused them.
-    let threads = rayon::ThreadPoolBuilder::new().build_global();
-    let threads = threads.map_err(|error| format!("cannot start threads: {error}").into());
-    match threads.and_then(|()| command.run(&mut files)) {
+    let Cli { command, files } = Cli::parse();
+    match command.run(&mut files.into()) {
         Ok(()) => ExitCode::SUCCESS,
         // Whoever was reading has had enough.
         Err(error)

@@ -26,6 +26,15 @@ impl Shot {
     /// A dark pool of light that suits pale models and glowing points alike.
     pub const BACKGROUND: [[f32; 4]; 2] = [[0.17, 0.2, 0.28, 1.0], [0.05, 0.06, 0.1, 1.0]];
 
+    /// The usual width and height.
+    pub const SIZE: [u32; 2] = [640, 480];
+
+    /// The same shot for an animation: if nothing in the show moves, the camera circles it.
+    #[must_use]
+    pub fn animating(self, show: &Show) -> Self {
+        Self { turntable: self.turntable || show.duration().is_none(), ..self }
+    }
+
     /// A still camera, solid points and the usual background.
     pub fn new(size: [u32; 2], orbit: Orbit) -> Self {
         Self { size, orbit, turntable: false, style: Style::Solid, background: Self::BACKGROUND }

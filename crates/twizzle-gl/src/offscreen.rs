@@ -39,6 +39,7 @@ impl Offscreen {
             return Err(twizzle::Error::Parameter {
                 name: "a picture's width and height",
                 expected: "above zero",
+                found: None,
             }
             .into());
         }

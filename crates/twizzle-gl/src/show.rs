@@ -48,6 +48,7 @@ impl ShowRenderer {
             _ => Err(twizzle::Error::Parameter {
                 name: "the show",
                 expected: "the one that the renderer was made for",
+                found: None,
             }
             .into()),
         }

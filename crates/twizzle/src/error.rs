@@ -1,19 +1,26 @@
 //! What can be wrong with geometry or parameters, and the checks that find it.
 
-/// Geometry or a parameter that cannot be used.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+use std::fmt::{self, Debug};
+
+/// Geometry or a parameter that cannot be used. Its message names the cause.
+///
+/// ```
+/// let error = twizzle::Axis::Y.with_range(2.0..1.0).unwrap_err();
+/// assert_eq!(error.to_string(), "the range must be from a lower number to a higher one; it is 2.0..1.0");
+/// ```
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Error {
     /// A parameter is outside what it can be.
-    #[error("{name} must be {expected}")]
     Parameter {
         /// The parameter.
         name: &'static str,
         /// What it can be.
         expected: &'static str,
+        /// What it was, if that is a value.
+        found: Option<String>,
     },
     /// A list does not have the length that its partner needs.
-    #[error("expected {expected} {what}, but got {found}")]
     Length {
         /// What the list holds.
         what: &'static str,
@@ -23,7 +30,6 @@ pub enum Error {
         found: usize,
     },
     /// A list holds an infinity or a NaN.
-    #[error("{what} {index} is not finite")]
     NotFinite {
         /// What the list holds.
         what: &'static str,
@@ -31,7 +37,6 @@ pub enum Error {
         index: usize,
     },
     /// Something refers to a vertex that is not there.
-    #[error("vertex {index} is used, but there are only {vertices} vertices")]
     Index {
         /// The vertex, counted from 0.
         index: u32,
@@ -39,7 +44,6 @@ pub enum Error {
         vertices: usize,
     },
     /// The two ends of a morph cannot be paired point for point.
-    #[error("cannot pair {from} points with {to}: sample both shapes to the same number first")]
     UnequalCounts {
         /// Points at the start.
         from: usize,
@@ -47,7 +51,6 @@ pub enum Error {
         to: usize,
     },
     /// Nothing has this name.
-    #[error("there is no {what} called {name:?}; {}", suggest(.close))]
     UnknownName {
         /// What was looked for.
         what: &'static str,
@@ -57,10 +60,8 @@ pub enum Error {
         close: Vec<String>,
     },
     /// A progress callback asked to stop.
-    #[error("cancelled")]
     Cancelled,
     /// The job is past a stated limit.
-    #[error("this needs more than the limit of {limit} {what}")]
     Limit {
         /// What is counted.
         what: &'static str,
@@ -69,14 +70,46 @@ pub enum Error {
     },
 }
 
-fn suggest(close: &[String]) -> String {
-    let quoted: Vec<String> = close.iter().map(|name| format!("{name:?}")).collect();
-    if close.is_empty() {
-        "the model has none".to_owned()
-    } else {
-        format!("the closest are {}", quoted.join(", "))
+// By hand, since a derive macro would add a tenth to the core's build time.
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Parameter { name, expected, found: None } => {
+                write!(f, "{name} must be {expected}")
+            }
+            Self::Parameter { name, expected, found: Some(found) } => {
+                write!(f, "{name} must be {expected}; it is {found}")
+            }
+            Self::Length { what, expected, found } => {
+                write!(f, "expected {expected} {what}, but got {found}")
+            }
+            Self::NotFinite { what, index } => write!(f, "{what} {index} is not finite"),
+            Self::Index { index, vertices } => {
+                write!(f, "vertex {index} is used, but there are only {vertices} vertices")
+            }
+            Self::UnequalCounts { from, to } => {
+                write!(
+                    f,
+                    "cannot pair {from} points with {to}: sample both shapes to the same number first"
+                )
+            }
+            Self::UnknownName { what, name, close } => {
+                write!(f, "there is no {what} called {name:?}; ")?;
+                let Some((closest, others)) = close.split_first() else {
+                    return write!(f, "there are none");
+                };
+                write!(f, "the closest are {closest:?}")?;
+                others.iter().try_for_each(|other| write!(f, ", {other:?}"))
+            }
+            Self::Cancelled => write!(f, "cancelled"),
+            Self::Limit { what, limit } => {
+                write!(f, "this needs more than the limit of {limit} {what}")
+            }
+        }
     }
 }
+
+impl std::error::Error for Error {}
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -85,16 +118,47 @@ pub(crate) fn carry_on(answer: std::ops::ControlFlow<()>) -> Result<()> {
 }
 
 pub(crate) fn require(holds: bool, name: &'static str, expected: &'static str) -> Result<()> {
-    if holds { Ok(()) } else { Err(Error::Parameter { name, expected }) }
+    if holds { Ok(()) } else { Err(Error::Parameter { name, expected, found: None }) }
+}
+
+/// Like [`require`], with the value to show if it is wrong.
+#[inline]
+pub(crate) fn require_of(
+    value: &dyn Debug,
+    holds: bool,
+    name: &'static str,
+    expected: &'static str,
+) -> Result<()> {
+    if holds { Ok(()) } else { Err(wrong_value(value, name, expected)) }
+}
+
+#[cold]
+fn wrong_value(value: &dyn Debug, name: &'static str, expected: &'static str) -> Error {
+    Error::Parameter { name, expected, found: Some(format!("{value:?}")) }
+}
+
+pub(crate) fn require_each(
+    name: &'static str,
+    values: &[f32],
+    expected: &'static str,
+    holds: fn(f32) -> bool,
+) -> Result<()> {
+    match values.iter().find(|&&value| !holds(value)) {
+        Some(value) => Err(wrong_value(value, name, expected)),
+        None => Ok(()),
+    }
 }
 
 pub(crate) fn require_finite(name: &'static str, values: &[f32]) -> Result<()> {
-    require(values.iter().all(|value| value.is_finite()), name, "finite")
+    require_each(name, values, "finite", f32::is_finite)
 }
 
 pub(crate) fn require_positive(name: &'static str, values: &[f32]) -> Result<()> {
-    let positive = values.iter().all(|&value| value.is_finite() && value > 0.0);
-    require(positive, name, "finite and above zero")
+    require_each(name, values, "finite and above zero", |value| value.is_finite() && value > 0.0)
+}
+
+pub(crate) fn require_fractions(name: &'static str, values: &[f32]) -> Result<()> {
+    require_each(name, values, "from 0 to 1", |value| (0.0..=1.0).contains(&value))
 }
 
 #[inline]
@@ -110,11 +174,14 @@ pub(crate) fn require_all_finite<const N: usize>(
     what: &'static str,
     items: &[[f32; N]],
 ) -> Result<()> {
-    let values = items.as_flattened();
+    require_rows_finite(what, items.as_flattened(), N)
+}
+
+pub(crate) fn require_rows_finite(what: &'static str, values: &[f32], width: usize) -> Result<()> {
     // A pass with no early exit vectorises; the search only runs on failure.
     if values.iter().fold(true, |finite, value| finite & value.is_finite()) {
         return Ok(());
     }
-    let index = values.iter().take_while(|value| value.is_finite()).count() / N;
+    let index = values.iter().take_while(|value| value.is_finite()).count() / width;
     Err(Error::NotFinite { what, index })
 }

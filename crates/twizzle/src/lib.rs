@@ -38,24 +38,33 @@
 //! ```
 //!
 //! Bulk data is `&[[f32; 3]]` in and your buffer out, so it can come from any maths library.
-//! Checks run at construction, and per-frame calls allocate nothing. Coordinates are
-//! right-handed and angles are radians.
+//! Checks run at construction. After its first frame, a per-frame call allocates only if it is
+//! large enough to share among threads. Coordinates are right-handed and angles are radians.
 //!
 //! This crate touches no files, GL or clocks: `twizzle-io` opens paths and `twizzle-gl` draws.
+
+// Helpers that only the optional modules call are checked with those on.
+#![cfg_attr(not(all(feature = "gltf", feature = "show")), allow(dead_code, unused_imports))]
 
 pub mod blend;
 pub mod deform;
 mod error;
+#[cfg(feature = "formats")]
 pub mod formats;
+#[cfg(feature = "matching")]
 pub mod matching;
 pub mod model;
 pub mod morph;
 mod parallel;
 pub mod real;
+#[cfg(feature = "refine")]
 pub mod refine;
+#[cfg(feature = "sample")]
 pub mod sample;
 pub mod shapes;
+#[cfg(feature = "show")]
 pub mod show;
+mod sorting;
 mod spatial;
 pub mod view;
 
@@ -63,7 +72,10 @@ pub use blend::Blend;
 pub use deform::{Axis, Deform, Deformer};
 pub use error::Error;
 pub use model::{Bounds, Image, Material, Mesh, Model, Part, Up};
-pub use morph::{Choreography, Morph, Sequence, Stepper};
+#[cfg(all(feature = "matching", feature = "sample"))]
+pub use morph::{Choreography, Sequence};
+pub use morph::{Morph, Stepper};
 pub use nalgebra;
 pub use real::Language;
+#[cfg(feature = "refine")]
 pub use refine::Refiner;

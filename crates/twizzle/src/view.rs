@@ -60,6 +60,15 @@ impl Camera {
 }
 
 /// A camera that circles a subject and keeps it upright.
+///
+/// ```
+/// use twizzle::{Bounds, Up, view::Orbit};
+///
+/// let bounds = Bounds { min: [-1.0; 3].into(), max: [1.0; 3].into() };
+/// let from_above = Orbit { pitch: 1.2, ..Orbit::framing(bounds, Up::Y) };
+/// let projection = from_above.camera().projection_matrix([800, 600]);
+/// # assert_eq!(projection[(3, 2)], -1.0);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Orbit {
     /// The middle of the subject.
@@ -78,13 +87,18 @@ pub struct Orbit {
 }
 
 impl Orbit {
-    const FIELD_OF_VIEW: f32 = 30.0_f32.to_radians();
+    /// The angle that its camera sees, in radians.
+    pub const FIELD_OF_VIEW: f32 = 30.0_f32.to_radians();
+
+    /// The [`yaw`](Self::yaw) and [`pitch`](Self::pitch) that [`framing`](Self::framing) starts with.
+    pub const THREE_QUARTER_VIEW: [f32; 2] = [0.55, 0.3];
 
     /// A three-quarter view from which all of `bounds` shows, however the camera then circles.
     pub fn framing(bounds: Bounds, up: Up) -> Self {
         // A single point has no size to go by.
         let radius = if bounds.radius() > 0.0 { bounds.radius() } else { 1.0 };
-        Self { center: bounds.center().into(), radius, up, yaw: 0.55, pitch: 0.3, zoom: 1.0 }
+        let [yaw, pitch] = Self::THREE_QUARTER_VIEW;
+        Self { center: bounds.center().into(), radius, up, yaw, pitch, zoom: 1.0 }
     }
 
     /// The camera at this place in the orbit.

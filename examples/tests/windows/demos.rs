@@ -1,4 +1,13 @@
-use crate::screen::{SIZE, Screen, example, is_sweet_red, wait_for};
+use crate::screen::{SIZE, Screen, is_sweet_red, wait_for};
+
+/// Cargo gives tests no path to an example, and may not have built it.
+fn example(name: &str) -> std::path::PathBuf {
+    let mut cargo = std::process::Command::new(env!("CARGO"));
+    cargo.args(["build", "--quiet", "--workspace", "--example", name]);
+    cargo.args((!cfg!(debug_assertions)).then_some("--release"));
+    assert!(cargo.status().unwrap().success());
+    std::env::current_exe().unwrap().parent().unwrap().with_file_name("examples").join(name)
+}
 
 #[test]
 fn the_candy_moves_follows_a_resize_and_quits_on_escape() {
@@ -34,11 +43,12 @@ fn with_no_display_an_example_draws_to_a_new_file() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("blend.png"), "mine").unwrap();
     let mut blend = std::process::Command::new(example("blend"));
-    blend.args(["--time", "0.7"]).current_dir(&folder);
+    blend.current_dir(&folder);
     let output = blend.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").output().unwrap();
     assert!(String::from_utf8_lossy(&output.stdout).contains("blend-2.png"));
     assert_eq!(std::fs::read(folder.path().join("blend.png")).unwrap(), b"mine");
     let picture = twizzle_io::open_image(folder.path().join("blend-2.png")).unwrap();
+    assert!(folder.path().join("blend-2.png").metadata().unwrap().len() < 1_000_000);
     let yellow = picture.pixels().iter().filter(|pixel| pixel[0] > 150 && pixel[2] < 110).count();
     assert!(yellow > picture.pixels().len() / 10);
 }

@@ -1,5 +1,5 @@
-//! The examples and the studio in real windows, under Xvfb, driven by xdotool.
+//! The examples in real windows, under Xvfb, driven by xdotool.
 
 mod demos;
+#[expect(dead_code, reason = "the studio's tests use the rest")]
 mod screen;
-mod studio;

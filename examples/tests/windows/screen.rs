@@ -1,7 +1,7 @@
 //! A private X display with one program on it.
 
 use std::io::{BufRead, BufReader};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
@@ -35,19 +35,6 @@ pub fn wait_for(what: &str, mut holds: impl FnMut() -> bool) {
         assert!(start.elapsed() < Duration::from_secs(90), "never saw {what}");
         std::thread::sleep(Duration::from_millis(50));
     }
-}
-
-pub fn studio() -> &'static Path {
-    Path::new(env!("CARGO_BIN_EXE_twizzle-studio"))
-}
-
-/// Cargo gives tests no path to an example, and may not have built it.
-pub fn example(name: &str) -> PathBuf {
-    let mut cargo = Command::new(env!("CARGO"));
-    cargo.args(["build", "--quiet", "--workspace", "--example", name]);
-    cargo.args((!cfg!(debug_assertions)).then_some("--release"));
-    assert!(cargo.status().unwrap().success());
-    studio().with_file_name("examples").join(name)
 }
 
 impl Screen {

@@ -19,7 +19,7 @@ use crate::{Result, steps};
 
 Examples:
   twizzle deform box.stl out.stl twist:360
-  twizzle deform vase.obj out.glb taper:-0.4 twist:120 bend:30,toward=x,range=50%..100%", steps::HELP))]
+  twizzle deform vase.obj out.glb taper:-0.4 twist:120 bend:30,toward=x,range=50%..100%", steps::help()))]
 pub struct Deform {
     /// The model to read
     input: PathBuf,

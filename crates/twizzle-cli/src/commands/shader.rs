@@ -1,7 +1,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use twizzle::deform::{Extent, Step};
+use twizzle::deform::{Extent, Step, Value};
 use twizzle::model::Attribute;
 use twizzle::{Deform, Language, Mesh, Model};
 
@@ -17,7 +17,7 @@ use crate::{Result, steps};
 
 Examples:
   twizzle shader twist:90 bend:30
-  twizzle shader wave:5% --language wgsl --model flag.glb", steps::HELP))]
+  twizzle shader wave:5% --language wgsl --model flag.glb", steps::help()))]
 pub struct Shader {
     /// What to do, such as twist:90
     #[arg(required = true, value_name = "STEP")]
@@ -66,7 +66,10 @@ impl Shader {
     fn cube(&self) -> Result<Model> {
         let cube = twizzle::shapes::Bar::new([2.0; 3]).mesh()?;
         let ones = vec![1.0; cube.positions().len()];
-        let mut names = self.steps.iter().filter_map(|step| step.weights.as_ref());
+        let mut names = self.steps.iter().filter_map(|step| match step.get("weights") {
+            Some(Value::Name(name)) => Some(name),
+            _ => None,
+        });
         Ok(names
             .try_fold(cube, |cube: Mesh, name| {
                 cube.with_attribute(Attribute::scalar(name, ones.clone()))

@@ -2,7 +2,7 @@
 
 use glow::HasContext;
 
-use super::renderer::Pass;
+use super::pass::Pass;
 use crate::error::Result;
 use crate::objects::{Gl, Layout, Program, Programs, VertexArray};
 

@@ -3,7 +3,7 @@
 
 use glow::HasContext;
 
-use super::renderer::Pass;
+use super::pass::Pass;
 use crate::error::Result;
 use crate::objects::{Buffer, Gl, Program, Programs, VertexArray};
 use crate::state::is_at_least;

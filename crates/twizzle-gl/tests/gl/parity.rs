@@ -16,6 +16,17 @@ fn distance(a: [f32; 3], b: [f32; 3]) -> f32 {
     (Vector3::from(a) - Vector3::from(b)).norm()
 }
 
+twizzle::formula! {
+    /// Uses every function, a loop and a table.
+    struct Medley(site) {
+        let twizzle::real::Vec3 { x, y, z } = site.p;
+        let bump = (-x * x).exp() + (y * y + 1.0).ln() + (z.abs() + 1.0).pow(x) * 0.2;
+        let steps = site.look_up(z * 2.3 + 1.1) + (x * 1.7 + 0.3).floor();
+        let spiral = site.sum(3, |turn| site.p * (y + turn).atan2(x + 2.0));
+        (twizzle::real::Vec3::new(bump, steps, bump) + spiral) * site.amount
+    }
+}
+
 /// Each deformer alone, then limited ones and a stack, for a model of this many vertices.
 pub fn stacks(vertices: usize) -> Vec<Vec<Deformer>> {
     let axis = Axis::new([0.1, 0.2, 0.3], [1.0, -2.0, 3.0]).unwrap().with_range(-0.5..0.4).unwrap();
@@ -34,12 +45,14 @@ pub fn stacks(vertices: usize) -> Vec<Vec<Deformer>> {
         Deformer::twist_rate(0.8, Axis::Y)
             .map(|twist| twist.with_falloff(Falloff::sphere([0.5; 3], 0.2, 1.0).unwrap())),
         Deformer::taper(0.3, axis).and_then(|taper| taper.with_weights(weights)),
+        Deformer::new(Medley, 0.1, axis, &[])
+            .and_then(|medley| medley.with_table(&[0.5, -1.0, 2.0])),
     ]
     .map(Result::unwrap);
     deformers
         .iter()
         .map(|one| vec![one.clone()])
-        .chain([[9, 1, 8, 9].map(|step| deformers[step].clone()).to_vec()])
+        .chain([[9, 1, 7, 8, 10, 9].map(|step| deformers[step].clone()).to_vec()])
         .collect()
 }
 

@@ -30,6 +30,9 @@ pub struct Timing {
 }
 
 impl Timing {
+    /// The usual frames a second. A GIF can hold it exactly.
+    pub const RATE: u16 = 25;
+
     /// All the frames of a loop this long: at least one, and at most a million.
     pub fn new(length: Duration, rate: u16) -> Result<Self, twizzle::Error> {
         match (length.as_secs_f64() * f64::from(rate)).round().max(1.0) as usize {

@@ -13,6 +13,7 @@ const RENUMBERED: Error = Error::Parameter {
     name: "a target's vertices",
     expected: "numbered as the model's are, or its faces listed in the same order; its faces show \
                neither, so export both with the vertex order kept",
+    found: None,
 };
 
 /// A model in terms of its file's own vertices, whatever seams and parts it has been split into.

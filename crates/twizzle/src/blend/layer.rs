@@ -5,22 +5,31 @@
 
 use std::ops::Range;
 
-use fearless_simd::{Simd, dispatch};
+use fearless_simd::Simd;
 
 use crate::parallel::for_chunks;
-use crate::real::{Lanes, Real, simd_level};
+use crate::real::{Lanes, Real, simd_level, with_simd};
 
 /// Vertices in a tile.
 pub(super) const TILE: usize = 1024;
 const LINE: usize = 16;
-const LINES: usize = 3 * TILE / LINE;
 
-/// Cache lines of work from which threads pay for waking.
-const WORTH_THREADS: usize = 32_000;
+/// Cache lines of work from which threads pay for waking, with one call a frame.
+const WORTH_THREADS: usize = 64_000;
 
-#[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
-#[repr(C, align(64))]
+/// One cache line of floats.
+#[derive(Clone, Copy, Debug)]
+#[repr(align(64))]
 struct Line([f32; LINE]);
+
+/// A tile's vectors, being summed.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+struct Sums([[f32; 3]; TILE]);
+
+impl Sums {
+    const ZERO: Self = Self([[0.0; 3]; TILE]);
+}
 
 /// The lines of one slot in one tile.
 #[derive(Clone, Debug)]
@@ -122,8 +131,8 @@ impl Layer {
     }
 
     /// Adds a tile's weighted deltas to its sums.
-    fn add_to(&self, sums: &mut [Line; LINES], tile: usize, weights: &[f32]) {
-        dispatch!(simd_level(), simd => self.accumulate(simd, &self.spans[tile], weights, sums));
+    fn add_to(&self, sums: &mut Sums, tile: usize, weights: &[f32]) {
+        with_simd!(simd_level(), simd => self.accumulate(simd, &self.spans[tile], weights, sums));
     }
 
     /// Writes `base` plus the weighted deltas.
@@ -135,12 +144,12 @@ impl Layer {
         io: impl Attribute<T>,
     ) {
         for_tiles(base, out, self.work(weights), |first, base, out| {
-            let mut sums = [Line([0.0; LINE]); LINES];
+            let mut sums = Sums::ZERO;
             for ((tile, base), out) in (first..).zip(base.chunks(TILE)).zip(out.chunks_mut(TILE)) {
                 if self.is_active(tile, weights) {
-                    io.load(base, &mut bytemuck::cast_slice_mut(&mut sums)[..base.len()]);
+                    io.load(base, &mut sums.0[..base.len()]);
                     self.add_to(&mut sums, tile, weights);
-                    io.store(&bytemuck::cast_slice(&sums)[..base.len()], base, out);
+                    io.store(&sums.0[..base.len()], base, out);
                 } else {
                     out.copy_from_slice(base);
                 }
@@ -164,13 +173,12 @@ impl Layer {
                     out.copy_from_slice(base);
                     continue;
                 }
-                let mut sums = [[Line([0.0; LINE]); LINES]; 3];
+                let mut sums = [Sums::ZERO; 3];
                 for (layer, sums) in layers.iter().zip(&mut sums) {
                     layer.add_to(sums, tile, weights);
                 }
-                let [normals, along_u, along_v] =
-                    sums.each_mut().map(|sums| bytemuck::cast_slice_mut::<_, [f32; 3]>(sums));
-                dispatch!(simd_level(), _simd => {
+                let [Sums(normals), Sums(along_u), Sums(along_v)] = &mut sums;
+                with_simd!(simd_level(), _simd => {
                     for (((sum, &own), &u), &v) in normals.iter_mut().zip(base).zip(&*along_u).zip(&*along_v) {
                         let change = super::normals::change(own, [u, v]);
                         *sum = [sum[0] + own[0] + change.x, sum[1] + own[1] + change.y, sum[2] + own[2] + change.z];
@@ -182,13 +190,7 @@ impl Layer {
     }
 
     #[inline(always)]
-    fn accumulate<S: Simd>(
-        &self,
-        simd: S,
-        spans: &[Span],
-        weights: &[f32],
-        sums: &mut [Line; LINES],
-    ) {
+    fn accumulate<S: Simd>(&self, simd: S, spans: &[Span], weights: &[f32], sums: &mut Sums) {
         for Span { slot, lines } in spans {
             let (weight, lines) =
                 (weights[*slot as usize], lines.start as usize..lines.end as usize);
@@ -197,7 +199,8 @@ impl Layer {
             }
             let weight = Lanes::splat(simd, weight);
             for (line, &place) in self.lines[lines.clone()].iter().zip(&self.places[lines]) {
-                let sum = &mut sums[usize::from(place)].0;
+                let sum =
+                    &mut sums.0.as_flattened_mut().as_chunks_mut::<LINE>().0[usize::from(place)];
                 for start in
                     (0..LINE / Lanes::<S>::COUNT).map(|register| register * Lanes::<S>::COUNT)
                 {
@@ -264,7 +267,7 @@ impl<const N: usize> Attribute<[f32; N]> for Direction {
     }
 
     fn store(&self, sums: &[[f32; 3]], base: &[[f32; N]], out: &mut [[f32; N]]) {
-        dispatch!(simd_level(), _simd => {
+        with_simd!(simd_level(), _simd => {
             for ((out, base), &[x, y, z]) in out.iter_mut().zip(base).zip(sums) {
                 let unit = crate::real::Vec3::new(x, y, z).normalized();
                 *out = *base;

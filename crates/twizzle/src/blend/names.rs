@@ -11,14 +11,14 @@ pub(super) fn find<'a>(
         .position(|known| known == name)
         .or(name.parse().ok().filter(|&index| index < names.len()));
     found.ok_or_else(|| {
-        let mut close: Vec<_> = names
-            .map(|known| (strsim::jaro_winkler(&known.to_lowercase(), &name.to_lowercase()), known))
-            .collect();
-        close.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let names: Vec<&str> = names.collect();
+        let unlikeness =
+            |known: &&str| -strsim::jaro_winkler(&known.to_lowercase(), &name.to_lowercase());
+        let order = crate::sorting::ascending(&mut names.iter().map(unlikeness));
         Error::UnknownName {
             what,
             name: name.to_owned(),
-            close: close.iter().take(4).map(|close| close.1.to_owned()).collect(),
+            close: order.iter().take(4).map(|&place| names[place].to_owned()).collect(),
         }
     })
 }

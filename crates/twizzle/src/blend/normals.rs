@@ -8,7 +8,11 @@ use nalgebra::{Quaternion, Rotation3, UnitQuaternion, Vector3};
 
 use crate::Mesh;
 use crate::model::{Reshading, Target};
-use crate::parallel::{map, threads};
+use crate::parallel::map;
+
+/// Vertices, times targets.
+const WORTH_A_THREAD: usize = 50_000;
+const MOST_RUNS: usize = 16;
 
 /// Changes of a unit tangent that are this small are only rounding, and are not worth storing.
 const NEGLIGIBLE: f64 = 1e-5;
@@ -56,7 +60,9 @@ pub(super) fn tilts(mesh: &Mesh, targets: &[Target]) -> Vec<Tilts> {
     }
     let reshading = Reshading::new(mesh);
     let stencils = Stencils::new(mesh, &reshading);
-    let runs = targets.chunks(targets.len().div_ceil(2 * threads()));
+    // Each run of targets has a buffer of its own, and must be worth a thread.
+    let runs = targets
+        .chunks((WORTH_A_THREAD / mesh.positions.len()).max(targets.len() / MOST_RUNS).max(1));
     let of_runs = map(runs.collect(), |run| {
         let mut deltas = vec![[0.0; 3]; mesh.positions.len()];
         let mut of_run = Vec::new();

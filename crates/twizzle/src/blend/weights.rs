@@ -1,6 +1,8 @@
 use std::sync::Arc;
 
-use crate::error::{Result, require, require_all_finite, require_finite, require_length};
+use crate::error::{
+    Result, require, require_all_finite, require_finite, require_fractions, require_length,
+};
 
 /// A target's name, resolved. It drives every part that has a target of that name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -49,7 +51,7 @@ impl Weights {
     /// Cross-fades: moves every weight `share` of the way to `other`'s.
     pub fn fade_to(&mut self, other: &Self, share: f32) -> Result<()> {
         require_length("weights", self.slots.len(), other.slots.len())?;
-        require((0.0..=1.0).contains(&share), "a cross-fade's share", "from 0 to 1")?;
+        require_fractions("a cross-fade's share", &[share])?;
         self.slots
             .iter_mut()
             .zip(&other.slots)

@@ -3,7 +3,7 @@ use std::ops::{Bound, RangeBounds};
 use nalgebra::{Point3, Vector3};
 
 use super::sideways::sideways;
-use crate::error::{Result, require, require_finite};
+use crate::error::{Result, require, require_finite, require_of};
 
 /// Where a deformer acts: a line through an origin, and a range along that line.
 ///
@@ -66,7 +66,12 @@ impl Axis {
         };
         let range =
             [end(range.start_bound(), f32::NEG_INFINITY), end(range.end_bound(), f32::INFINITY)];
-        require(range[0] < range[1], "the range", "from a lower number to a higher one")?;
+        require_of(
+            &(range[0]..range[1]),
+            range[0] < range[1],
+            "the range",
+            "from a lower number to a higher one",
+        )?;
         Ok(Self { range, ..self })
     }
 
@@ -101,7 +106,8 @@ impl Axis {
     /// The range's length, for a deformer that spreads an amount over it.
     pub(super) fn closed_length(&self) -> Result<f32> {
         let length = self.range[1] - self.range[0];
-        require(
+        require_of(
+            &(self.range[0]..self.range[1]),
             length.is_normal(),
             "the axis's range",
             "closed at both ends, to spread an amount over it",

@@ -1,51 +1,61 @@
 //! Conservative bounds, from the formulas run on intervals.
 
-use nalgebra::Vector3;
+use std::cell::Cell;
 
-use super::Deformer;
-use super::stage::Stage;
+use super::deformer::Deformer;
+use super::recording::{Outputs, input};
 use crate::Bounds;
-use crate::real::{Interval, Vec3};
+use crate::real::Interval;
+use crate::real::tape::Outside;
 
 /// Intervals overestimate in proportion to their width, so a box is cut into this many cells
-/// along the deformer's axis and across it.
-const CELLS: [usize; 2] = [16, 5];
+/// along the deformer's axis, and this many across it.
+const CELLS_ALONG: usize = 16;
+const CELLS_ACROSS: usize = 5;
+
+/// Wider than any model, and still safe to add to.
+const ANYWHERE: Interval = Interval { low: -1e30, high: 1e30 };
+
+thread_local! {
+    static VALUES: Cell<Vec<Interval>> = const { Cell::new(Vec::new()) };
+}
 
 pub(super) fn through(bounds: Bounds, step: &Deformer) -> Bounds {
     if step.amount == 0.0 {
         return bounds;
     }
-    let mut stage = Stage::new(step.header.order, step.falloff.is_some(), |index| {
-        Interval::exactly(step.header.floats[index])
-    });
-    if step.weights.is_some() {
-        stage = stage.weighted(Interval { low: 0.0, high: 1.0 });
-    }
-    let far = Interval { low: -1e30, high: 1e30 };
-    let anywhere = Vec3::new(far, far, far);
-    let cells = |axis: usize| {
-        let count = CELLS[usize::from(step.axis.direction()[axis].abs() < 0.7)];
-        let border = move |cell: usize| {
-            bounds.min[axis] + bounds.size()[axis] * (cell as f32 / count as f32)
+    let tape = &step.recording.compiled(step.variant(Outputs::Position)).tape;
+    let is_along = |axis: usize| step.axis.direction()[axis].abs() >= 0.7;
+    let counts = [0, 1, 2].map(|axis| if is_along(axis) { CELLS_ALONG } else { CELLS_ACROSS });
+    let mut image = Bounds { min: [f32::MAX; 3].into(), max: [f32::MIN; 3].into() };
+    let mut values = VALUES.take();
+    for cell in 0..counts.iter().product() {
+        let indices =
+            [cell % counts[0], cell / counts[0] % counts[1], cell / counts[0] / counts[1]];
+        let border = |axis: usize, index: usize| {
+            bounds.min[axis] + bounds.size()[axis] * (index as f32 / counts[axis] as f32)
         };
-        (0..count).map(move |cell| Interval { low: border(cell), high: border(cell + 1) })
-    };
-    let (mut min, mut max) = (Vector3::repeat(f32::MAX), Vector3::repeat(f32::MIN));
-    for (x, y) in cells(0).flat_map(|x| cells(1).map(move |y| (x, y))) {
-        for z in cells(2) {
-            let cell = Vec3 { x, y, z };
-            let place =
-                stage.locate_as(cell, if step.is_beside_previous { anywhere } else { cell });
-            let Vec3 { x, y, z } = step.formula.bound(&stage, &step.parameters, place);
+        tape.replay(&mut values, &mut |outside| match outside {
+            Outside::Input(axis @ ..input::NORMAL) => {
+                Interval { low: border(axis, indices[axis]), high: border(axis, indices[axis] + 1) }
+            }
+            Outside::Input(input::MEASURED..input::WEIGHT) => ANYWHERE,
+            Outside::Input(input::WEIGHT) => Interval { low: 0.0, high: 1.0 },
+            Outside::Input(number) => Interval::exactly(step.uniform(number)),
+            Outside::Constant(value) => Interval::exactly(value),
+            Outside::LookUp(index) => index.look_up(&step.table),
+            Outside::Counter { .. } | Outside::Sum { .. } => {
+                unreachable!("only shaders have loops")
+            }
+        });
+        for axis in 0..3 {
             // An overflow can leave NaN, which bounds nothing.
-            min = min.zip_map(&Vector3::new(x.low, y.low, z.low), |least, low| {
-                if low.is_nan() { f32::MIN } else { least.min(low) }
-            });
-            max = max.zip_map(&Vector3::new(x.high, y.high, z.high), |most, high| {
-                if high.is_nan() { f32::MAX } else { most.max(high) }
-            });
+            let Interval { low, high } = tape.output(&values, axis);
+            image.min[axis] = if low.is_nan() { f32::MIN } else { image.min[axis].min(low) };
+            image.max[axis] = if high.is_nan() { f32::MAX } else { image.max[axis].max(high) };
         }
     }
-    let rounding = Vector3::repeat(1e-5 * min.amax().max(max.amax()));
-    Bounds { min: (min - rounding).into(), max: (max + rounding).into() }
+    VALUES.set(values);
+    let rounding = 1e-5 * image.min.coords.amax().max(image.max.coords.amax());
+    Bounds { min: image.min.map(|low| low - rounding), max: image.max.map(|high| high + rounding) }
 }

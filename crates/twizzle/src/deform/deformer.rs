@@ -1,15 +1,34 @@
 use std::sync::Arc;
 
-use super::kernel::Compiled;
-use super::stage::Header;
-use super::{Axis, Falloff, Formula};
-use crate::error::{Error, Result, require, require_finite, require_length};
+use super::axis::Axis;
+use super::falloff::Falloff;
+use super::formula::Formula;
+use super::inlined::Kernel;
+use super::recording::{Outputs, Recording, Variant};
+use super::stage::{HEADER, Header};
+use crate::error::{
+    Error, Result, require_all_finite, require_at_most, require_finite, require_fractions,
+    require_length, require_of,
+};
+use crate::real::tape::VARYING_INPUTS;
 
 /// One formula with its axis and parameters. [`Deform`](super::Deform) runs it.
 ///
 /// Making one allocates; changing its amount or parameters doesn't, and leaves its shader text as it was.
+///
+/// ```
+/// use twizzle::{Axis, Deform, Deformer};
+///
+/// let mut taper = Deformer::taper(0.0, Axis::Y.with_range(0.0..2.0)?)?;
+/// taper.set_amount(1.0)?; // every frame
+/// let mut moved = [[0.0; 3]];
+/// taper.apply(&[[3.0, 2.0, 0.0]], &mut moved)?;
+/// assert_eq!(moved, [[6.0, 2.0, 0.0]]);
+/// # Ok::<(), twizzle::Error>(())
+/// ```
 pub struct Deformer {
-    pub(super) formula: Arc<dyn Compiled>,
+    pub(super) recording: Arc<Recording>,
+    pub(super) kernel: Option<Kernel>,
     pub(super) axis: Axis,
     pub(super) amount: f32,
     /// Turns the amount into what the formula takes: one over the range's length, or just one.
@@ -17,6 +36,7 @@ pub struct Deformer {
     /// The least amount that makes sense, and how to say so.
     pub(super) least_amount: (f32, &'static str),
     pub(super) parameters: Vec<f32>,
+    pub(super) table: Vec<f32>,
     pub(super) falloff: Option<Falloff>,
     pub(super) weights: Option<Arc<[f32]>>,
     /// Its range is measured on the points as the step before measured them, so that it acts on
@@ -27,6 +47,9 @@ pub struct Deformer {
 }
 
 impl Deformer {
+    /// The most entries in a [table](Self::with_table).
+    pub const TABLE_LIMIT: usize = 1 << 22;
+
     /// Places a formula of your own, with a value for each of its parameters.
     pub fn new<F: Formula>(
         formula: F,
@@ -34,11 +57,22 @@ impl Deformer {
         axis: Axis,
         parameters: &[f32],
     ) -> Result<Self> {
-        require_length("parameters", F::PARAMETERS.len(), parameters.len())?;
+        Self::recorded(Recording::of(&formula)?, amount, axis, parameters)
+    }
+
+    fn recorded(
+        recording: Arc<Recording>,
+        amount: f32,
+        axis: Axis,
+        parameters: &[f32],
+    ) -> Result<Self> {
+        require_length("parameters", recording.parameter_names.len(), parameters.len())?;
         require_finite("each parameter", parameters)?;
         require_finite("the amount", &[amount])?;
         Ok(Self {
-            formula: Arc::new(formula),
+            recording,
+            kernel: None,
+            table: Vec::new(),
             axis: axis.slid(),
             amount,
             amount_scale: 1.0,
@@ -51,12 +85,31 @@ impl Deformer {
         })
     }
 
-    /// A deformer whose formula takes the amount for each unit of its range.
-    pub(super) fn spread(formula: impl Formula, amount: f32, axis: Axis) -> Result<Self> {
-        let mut deformer = Self::new(formula, 0.0, axis, &[])?;
-        deformer.amount_scale = axis.closed_length()?.recip();
-        deformer.set_amount(amount)?;
-        Ok(deformer)
+    /// The same deformer with an amount that is spread over its range, where its formula takes one
+    /// for each unit of length.
+    pub(super) fn spread(mut self, amount: f32) -> Result<Self> {
+        self.amount_scale = self.axis.closed_length()?.recip();
+        self.set_amount(amount).map(|()| self)
+    }
+
+    pub(super) fn with_kernel(self, kernel: Kernel) -> Self {
+        Self { kernel: Some(kernel), ..self }
+    }
+
+    /// Gives its formula numbers to [look up](super::Site::look_up). In a shader they are a part
+    /// of the parameter block, which every driver lets hold about 4,000.
+    pub fn with_table(mut self, table: &[f32]) -> Result<Self> {
+        require_at_most("table entries", Self::TABLE_LIMIT, table.len())?;
+        self.table.resize(table.len(), 0.0);
+        self.set_table(table).map(|()| self)
+    }
+
+    /// Changes the table's numbers, but not how many there are.
+    pub fn set_table(&mut self, table: &[f32]) -> Result<()> {
+        require_length("table entries", self.table.len(), table.len())?;
+        require_all_finite("table entry", table.as_chunks::<1>().0)?;
+        self.table.copy_from_slice(table);
+        Ok(())
     }
 
     /// Where it acts.
@@ -72,7 +125,7 @@ impl Deformer {
     /// Changes the [`amount`](Self::amount).
     pub fn set_amount(&mut self, amount: f32) -> Result<()> {
         require_finite("the amount", &[amount * self.amount_scale])?;
-        require(amount >= self.least_amount.0, "the amount", self.least_amount.1)?;
+        require_of(&amount, amount >= self.least_amount.0, "the amount", self.least_amount.1)?;
         self.amount = amount;
         self.update_header();
         Ok(())
@@ -84,12 +137,13 @@ impl Deformer {
 
     /// Changes one of the formula's own parameters, such as a wave's `phase`.
     pub fn set_parameter(&mut self, name: &str, value: f32) -> Result<()> {
-        let index = self.parameter_index(name);
+        let index = self.parameter_index(name).ok_or_else(|| Error::UnknownName {
+            what: "parameter",
+            name: name.to_owned(),
+            close: self.recording.parameter_names.iter().map(|&known| known.to_owned()).collect(),
+        })?;
         require_finite("a parameter", &[value])?;
-        self.parameters[index.ok_or(Error::Parameter {
-            name: "a parameter's name",
-            expected: "one of the deformer's own",
-        })?] = value;
+        self.parameters[index] = value;
         Ok(())
     }
 
@@ -99,7 +153,26 @@ impl Deformer {
     }
 
     fn parameter_index(&self, name: &str) -> Option<usize> {
-        self.formula.parameter_names().iter().position(|known| *known == name)
+        self.recording.parameter_names.iter().position(|known| *known == name)
+    }
+
+    pub(super) fn variant(&self, outputs: Outputs) -> Variant {
+        Variant {
+            order: self.header.order,
+            has_falloff: self.falloff.is_some(),
+            has_weights: self.weights.is_some(),
+            is_measured_elsewhere: self.is_beside_previous,
+            outputs,
+        }
+    }
+
+    /// An input of its tape that is the same for every vertex.
+    #[inline]
+    pub(super) fn uniform(&self, input: usize) -> f32 {
+        match input - VARYING_INPUTS {
+            index @ ..HEADER => self.header.floats[index],
+            index => self.parameters[index - HEADER],
+        }
     }
 
     /// Limits it to a soft region, placed in the space that earlier steps leave.
@@ -119,11 +192,7 @@ impl Deformer {
     /// through all its parts in order.
     pub fn with_weights(self, weights: impl Into<Arc<[f32]>>) -> Result<Self> {
         let weights: Arc<[f32]> = weights.into();
-        require(
-            weights.iter().all(|weight| (0.0..=1.0).contains(weight)),
-            "each weight",
-            "from 0 to 1",
-        )?;
+        require_fractions("each weight", &weights)?;
         Ok(Self { weights: Some(weights), ..self })
     }
 
@@ -132,9 +201,16 @@ impl Deformer {
         self.weights.as_ref()
     }
 
-    fn cloned_into(&self, mut parameters: Vec<f32>) -> Self {
+    fn cloned_into(&self, mut parameters: Vec<f32>, mut table: Vec<f32>) -> Self {
         parameters.clone_from(&self.parameters);
-        Self { formula: self.formula.clone(), parameters, weights: self.weights.clone(), ..*self }
+        table.clone_from(&self.table);
+        Self {
+            recording: self.recording.clone(),
+            parameters,
+            table,
+            weights: self.weights.clone(),
+            ..*self
+        }
     }
 
     /// The same deformer for other vertices. `remap` is called only if it has weights.
@@ -148,18 +224,19 @@ impl Deformer {
 
 impl Clone for Deformer {
     fn clone(&self) -> Self {
-        self.cloned_into(Vec::new())
+        self.cloned_into(Vec::new(), Vec::new())
     }
 
-    /// Allocates nothing if it has room for the parameters.
+    /// Allocates nothing if it has room for the parameters and the table.
     fn clone_from(&mut self, source: &Self) {
-        *self = source.cloned_into(std::mem::take(&mut self.parameters));
+        *self = source
+            .cloned_into(std::mem::take(&mut self.parameters), std::mem::take(&mut self.table));
     }
 }
 
 impl std::fmt::Debug for Deformer {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct(self.formula.name())
+        f.debug_struct(self.recording.name)
             .field("amount", &self.amount)
             .field("axis", &self.axis)
             .finish_non_exhaustive()

@@ -1,7 +1,6 @@
-use super::stretch::smoothstep;
 use crate::Bounds;
-use crate::error::{Result, require, require_finite, require_positive};
-use crate::real::{Real, Vec3, each};
+use crate::error::{Result, require_finite, require_of, require_positive};
+use crate::real::{Real, Vec3, each, smoothstep};
 
 /// A soft region that a deformer is limited to. Its amount is full inside, and fades smoothly to
 /// nothing at `softness` outside.
@@ -37,7 +36,8 @@ impl Falloff {
     fn checked(self) -> Result<Self> {
         require_positive("a falloff's softness", &[self.softness])?;
         require_finite("a falloff's place and size", &self.block())?;
-        require(
+        require_of(
+            &(self.radius, self.half_size),
             self.radius >= 0.0 && self.half_size.iter().all(|&half| half >= 0.0),
             "a falloff's size",
             "zero or more",
@@ -45,6 +45,7 @@ impl Falloff {
         .map(|()| self)
     }
 
+    /// The centre and the radius, then the half size and the inverse of the softness.
     pub(super) fn block(&self) -> [f32; 8] {
         let ([x, y, z], [a, b, c]) = (self.center, self.half_size);
         [x, y, z, self.radius, a, b, c, self.softness.recip()]
@@ -52,7 +53,6 @@ impl Falloff {
 }
 
 /// The share of the amount that reaches `point`, given a [`Falloff::block`].
-#[inline(always)]
 pub(super) fn strength<T: Real>(block: [T; 8], point: Vec3<T>) -> T {
     let [x, y, z, radius, a, b, c, sharpness] = block;
     let (zero, one) = (x.constant(0.0), x.constant(1.0));

@@ -7,8 +7,11 @@ use crate::error::{Error, Result, require};
 use crate::spatial::median::dot;
 use crate::{Bounds, Model, Up};
 
-const EMPTY: Error =
-    Error::Parameter { name: "a model to deform", expected: "made of at least one vertex" };
+const EMPTY: Error = Error::Parameter {
+    name: "a model to deform",
+    expected: "made of at least one vertex",
+    found: None,
+};
 
 pub(super) fn bounds_of(model: &Model) -> Result<Bounds> {
     model.bounds().ok_or(EMPTY)

@@ -1,10 +1,8 @@
 //! What a deformer's author writes.
 
-use std::hash::Hash;
-
 use crate::real::{Real, Vec3};
 
-/// Where a formula is asked for its offset.
+/// Where a [`Formula`] is asked for its offset.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Site<T> {
@@ -18,25 +16,55 @@ pub struct Site<T> {
     pub amount: T,
 }
 
-/// The maths of a deformer. Write one with [`formula!`](crate::formula).
-pub trait Formula: Send + Sync + 'static {
+impl<T: Real> Site<T> {
+    /// The entry of the deformer's [table](super::Deformer::with_table) at `index`, rounded down
+    /// and held to the table's ends. With no table it is zero.
+    ///
+    /// ```
+    /// use twizzle::{Axis, Deform, Deformer, real::Vec3};
+    ///
+    /// twizzle::formula! {
+    ///     /// Shifts each unit of length sideways by its own entry, with ramps in between.
+    ///     struct Zigzag(site) {
+    ///         let low = site.look_up(site.along);
+    ///         let high = site.look_up(site.along + 1.0);
+    ///         let shift = low + (high - low) * (site.along - site.along.floor());
+    ///         Vec3::new(shift * site.amount, shift.constant(0.0), shift.constant(0.0))
+    ///     }
+    /// }
+    ///
+    /// let zigzag = Deformer::new(Zigzag, 1.0, Axis::Y, &[])?.with_table(&[0.0, 4.0, -2.0])?;
+    /// let mut moved = [[0.0; 3]];
+    /// zigzag.apply(&[[0.0, 1.5, 0.0]], &mut moved)?;
+    /// assert_eq!(moved, [[1.0, 1.5, 0.0]]);
+    /// # Ok::<(), twizzle::Error>(())
+    /// ```
+    pub fn look_up(&self, index: T) -> T {
+        index.table_entry()
+    }
+
+    /// The sum of `term(0)`, `term(1)` and so on, for `count` terms. In a shader this is a loop,
+    /// where a Rust loop would be written out in full.
+    pub fn sum(&self, count: u32, term: impl Fn(T) -> Vec3<T>) -> Vec3<T> {
+        self.amount.sum_of(count, &|index| term(index).into()).into()
+    }
+}
+
+/// The maths of a deformer. [`formula!`](crate::formula) writes one that has no fields.
+///
+/// [`Deformer::new`](super::Deformer::new) calls [`offset`](Self::offset) to record what it does,
+/// and it is never called again. So fields can shape it, but only parameters can change later.
+pub trait Formula: 'static {
     /// What to call it.
     const NAME: &'static str;
     /// The names of its parameters, beyond the amount.
     const PARAMETERS: &'static [&'static str];
-    /// Whether it takes hundreds of operations, beside which special loops would save nothing.
-    const IS_LONG: bool = false;
 
-    /// Whatever in `self` changes what [`offset`](Self::offset) computes. A formula with fields
-    /// must return them, because they are written into its shader, which is cached by this.
-    fn structure(&self) -> impl Hash {}
-
-    /// How far a point moves, in the same frame as [`Site::p`]. This must be `#[inline(always)]`.
+    /// How far a point moves, in the same frame as [`Site::p`].
     fn offset<T: Real>(&self, site: Site<T>, parameter: impl Fn(usize) -> T) -> Vec3<T>;
 }
 
-/// Defines a [`Formula`](crate::deform::Formula) from one expression for a point's offset, and
-/// sees to the inlining that its speed depends on.
+/// Defines a [`Formula`](crate::deform::Formula) from one expression for a point's offset.
 ///
 /// The first argument is the [`Site`](crate::deform::Site) and any others are parameters. All are
 /// [`Real`](crate::real::Real) numbers.
@@ -69,6 +97,7 @@ macro_rules! formula {
             const NAME: &'static str = stringify!($name);
             const PARAMETERS: &'static [&'static str] = &[$(stringify!($parameter)),*];
 
+            // For the few built-in formulas that have SIMD loops of their own.
             #[inline(always)]
             fn offset<T: $crate::real::Real>(
                 &self,

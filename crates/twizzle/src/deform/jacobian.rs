@@ -1,20 +1,25 @@
 //! How a stack stretches and turns space at one point.
 
+use std::cell::Cell;
+
 use nalgebra::Matrix3;
 
-use super::Deformer;
-use super::stage::Stage;
-use crate::real::Vec3;
+use super::deformer::Deformer;
+use super::recording::{Outputs, input};
+
+thread_local! {
+    static VALUES: Cell<Vec<f32>> = const { Cell::new(Vec::new()) };
+}
 
 /// Where a point goes, and the Jacobian there. Steps with weights take those of `vertex`.
 pub(super) fn at(
     steps: &[Deformer],
-    [x, y, z]: [f32; 3],
+    mut point: [f32; 3],
     vertex: usize,
 ) -> ([f32; 3], Matrix3<f64>) {
-    let mut point = Vec3::new(x, y, z);
     let mut measured = point;
     let mut jacobian = Matrix3::identity();
+    let mut values = VALUES.take();
     for step in steps {
         if !step.is_beside_previous {
             measured = point;
@@ -22,16 +27,24 @@ pub(super) fn at(
         if step.amount == 0.0 {
             continue;
         }
-        let weight = step.weights.as_ref().and_then(|weights| weights.get(vertex));
-        let stage = Stage::new(step.header.order, step.falloff.is_some(), |index| {
-            step.header.floats[index]
-        })
-        .weighted(weight.copied().unwrap_or(1.0));
-        let [moved, columns @ ..] =
-            step.formula.differentiate(&stage, &step.parameters, stage.locate_as(point, measured));
-        point = moved;
+        let value_of = |number| match number {
+            ..input::NORMAL => point[number],
+            input::MEASURED..input::WEIGHT => measured[number - input::MEASURED],
+            input::WEIGHT => step
+                .weights
+                .as_ref()
+                .and_then(|weights| weights.get(vertex))
+                .copied()
+                .unwrap_or(1.0),
+            _ => step.uniform(number),
+        };
+        let tape = &step.recording.compiled(step.variant(Outputs::Jacobian)).tape;
+        tape.replay_floats(&value_of, &step.table, &mut values);
+        point = std::array::from_fn(|axis| tape.output(&values, axis));
         jacobian =
-            Matrix3::from(columns.map(|Vec3 { x, y, z }| [x, y, z].map(f64::from))) * jacobian;
+            Matrix3::from_fn(|row, column| f64::from(tape.output(&values, 3 + 3 * column + row)))
+                * jacobian;
     }
-    ([point.x, point.y, point.z], jacobian)
+    VALUES.set(values);
+    (point, jacobian)
 }

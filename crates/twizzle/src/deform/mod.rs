@@ -14,38 +14,39 @@
 //! # Ok::<(), twizzle::Error>(())
 //! ```
 
+// What a deformer is.
 mod axis;
-mod bend;
-mod bounds;
 mod deformer;
 mod falloff;
-mod field;
 mod fit;
 mod formula;
+mod kinds;
+mod sideways;
+mod steps;
+
+// How a formula becomes code.
 mod frame;
+mod recording;
+mod shader;
+mod stage;
+
+// How a stack runs.
+mod bounds;
+mod field;
+mod inlined;
+mod interpreted;
 mod jacobian;
-mod kernel;
-mod lattice;
 mod models;
 mod run;
-mod shader;
-mod sideways;
 mod stack;
-mod stage;
-mod stretch;
-mod taper;
-mod text;
-mod twist;
-mod wave;
+mod tile;
 
 pub use axis::Axis;
 pub use deformer::Deformer;
 pub use falloff::Falloff;
-pub(crate) use field::Field;
 pub use formula::{Formula, Site};
-pub use lattice::Lattice;
-pub(crate) use models::check_weights;
-pub(crate) use run::{Job, run};
+pub use kinds::{Kind, Lattice};
 pub use shader::Shader;
 pub use stack::{Deform, Vertices, VerticesMut};
-pub use text::{Extent, Kind, Length, Step, StepError};
+pub use steps::{Extent, Form, Key, Length, Slider, Step, StepError, Value};
+pub(crate) use {field::Field, models::check_weights, run::Job, run::run};

@@ -2,16 +2,21 @@
 
 use fearless_simd::Level;
 
-use super::Deformer;
-use super::kernel::{Channel, Tile};
+use super::deformer::Deformer;
+use super::interpreted;
+use super::tile::{Channel, Tile, source};
 use crate::parallel::{Split, for_pieces};
 use crate::real::{BLOCK, padded, simd_level};
 
 /// Vertices that go through all the steps while they are in the first-level cache.
 const TILE: usize = 512;
 
-/// Vertices, times steps, from which threads pay for waking.
-const WORTH_THREADS: usize = 60_000;
+/// The work from which a second thread pays for waking, in vertices of a twist. Measured with one
+/// call a frame, when the pool is asleep.
+const WORTH_THREADS: usize = 250_000;
+
+/// The interpreter does about this many operations in a twist's time.
+const OPERATIONS_PER_TWIST: usize = 12;
 
 /// Each attribute's source and its target, which is as long. Tangents need normals.
 #[derive(Default)]
@@ -48,9 +53,13 @@ impl Split for Job<'_> {
 }
 
 pub(crate) fn run(steps: &[Deformer], job: Job<'_>) {
-    // A lattice costs about one twist for every 16 of its numbers.
-    let cost: usize = steps.iter().map(|step| 1 + step.parameters.len() / 16).sum();
-    let worth_threads = WORTH_THREADS / cost.max(1) / if job.normals.1.is_empty() { 1 } else { 2 };
+    let cost = |step: &Deformer| match step.kernel {
+        Some(_) if step.falloff.is_none() && step.weights.is_none() => 1,
+        _ => 2 + step.recording.len() / OPERATIONS_PER_TWIST,
+    };
+    // Normals triple the work.
+    let cost = steps.iter().map(cost).sum::<usize>() * if job.normals.1.is_empty() { 1 } else { 3 };
+    let worth_threads = WORTH_THREADS / cost.max(1);
     for_pieces(job, worth_threads.max(TILE), |_, piece| {
         run_on_this_thread(simd_level(), steps, piece)
     });
@@ -124,12 +133,7 @@ fn run_steps(level: Level, steps: &[Deformer], mut channels: [Channel<'_>; 3], f
     for (number, step) in steps.iter().enumerate() {
         let starts_group = !step.is_beside_previous || number == 0;
         if starts_group && steps.get(number + 1).is_some_and(|next| next.is_beside_previous) {
-            let (source, target) = &channels[0];
-            kept.get_or_insert([[0.0; 3]; TILE])[..count].copy_from_slice(if source.is_empty() {
-                target
-            } else {
-                source
-            });
+            kept.get_or_insert([[0.0; 3]; TILE])[..count].copy_from_slice(source(&channels[0]));
         }
         if step.amount == 0.0 {
             continue;
@@ -145,7 +149,14 @@ fn run_steps(level: Level, steps: &[Deformer], mut channels: [Channel<'_>; 3], f
         // Only the first step reads the source; the rest work in place.
         let [positions, normals, tangents] =
             channels.each_mut().map(|(source, target)| (std::mem::take(source), &mut **target));
-        step.formula.run(level, step, Tile { positions, normals, tangents, weights, measured });
+        let is_plain = step.falloff.is_none()
+            && weights.is_empty()
+            && measured.is_empty()
+            && tangents.1.is_empty();
+        let tile = &mut Tile { positions, normals, tangents, weights, measured };
+        if !(is_plain && step.kernel.is_some_and(|kernel| kernel(level, &step.header, tile))) {
+            interpreted::run(level, step, tile);
+        }
     }
     for (unread, target) in channels {
         target[..unread.len()].copy_from_slice(unread);

@@ -3,11 +3,18 @@
 use std::fmt;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use super::Deformer;
+use super::deformer::Deformer;
 use super::frame::Order;
-use super::stage::{HEADER, Stage};
-use crate::Language;
-use crate::real::Recorder;
+use super::recording::{StepInputs, components, input_vector};
+use super::stage::HEADER;
+use crate::real::tape::{Expr, Purpose, element, record};
+use crate::real::{Language, Real};
+
+const BLOCK: &str = "twizzle_parameters";
+const ATTRIBUTES: [&str; 3] = ["position", "normal", "tangent"];
+
+/// The tape's inputs are the attributes' components, a weight for each step, and the block's floats.
+const FIRST_WEIGHT: usize = 3 * ATTRIBUTES.len();
 
 /// A stack as shader code. Printing it gives both pieces.
 ///
@@ -32,7 +39,7 @@ impl fmt::Display for Shader {
 pub(super) fn key(steps: &[Deformer]) -> u64 {
     let mut hasher = DefaultHasher::new();
     for step in steps {
-        step.formula.identify(&mut hasher);
+        (step.recording.key, step.table.len()).hash(&mut hasher);
         (step.falloff.is_some(), step.weights.is_some(), step.is_beside_previous).hash(&mut hasher);
     }
     hasher.finish()
@@ -41,8 +48,10 @@ pub(super) fn key(steps: &[Deformer]) -> u64 {
 pub(super) fn parameters(steps: &[Deformer], block: &mut Vec<[f32; 4]>) {
     block.clear();
     for step in steps {
-        for floats in step.header.floats.chunks(4).chain(step.parameters.chunks(4)) {
-            block.push(std::array::from_fn(|index| floats.get(index).copied().unwrap_or(0.0)));
+        for list in [&step.header.floats[..], &step.parameters, &step.table] {
+            let first = block.len();
+            block.resize(first + list.len().div_ceil(4), [0.0; 4]);
+            block[first..].as_flattened_mut()[..list.len()].copy_from_slice(list);
         }
     }
     if block.is_empty() {
@@ -51,35 +60,66 @@ pub(super) fn parameters(steps: &[Deformer], block: &mut Vec<[f32; 4]>) {
     }
 }
 
-pub(super) fn text(steps: &[Deformer], language: Language) -> Shader {
-    let recorder = Recorder::new(language);
-    let (source, target) =
-        if language == Language::Wgsl { ("vertex.", "moved.") } else { ("", "") };
-    let attributes = ["position", "normal", "tangent"];
-    let mut vertex = attributes.map(|name| recorder.input_vector(&format!("{source}{name}")));
-    let (mut floats, mut weights) = (0, Vec::new());
+/// Records the whole stack, and also returns how many floats its block has.
+fn record_stack(steps: &[Deformer]) -> (Vec<Expr>, usize) {
+    let mut vertex = [0, 3, 6].map(input_vector);
     let mut measured = vertex[0];
+    let mut floats = 0;
+    let mut weights = 0;
     for step in steps {
         if !step.is_beside_previous {
             measured = vertex[0];
         }
-        let block = |index| recorder.input_element("twizzle_parameters", floats + index);
-        let mut stage = Stage::new(Order::Tilted, step.falloff.is_some(), block);
-        if step.weights.is_some() {
-            weights.push(format!("weight{}", weights.len()));
-            stage = stage.weighted(recorder.input(&weights[weights.len() - 1]));
-        }
-        vertex = step.formula.record(stage, &block, vertex, measured);
-        floats += HEADER + step.parameters.len().next_multiple_of(4);
+        let table_start = floats + HEADER + step.parameters.len().next_multiple_of(4);
+        let look_up = |index: Expr| match step.table.len().checked_sub(1) {
+            Some(last) => (index.floor().max(index.constant(0.0)).min(index.constant(last as f32))
+                + table_start as f32)
+                .table_entry(),
+            None => index.constant(0.0),
+        };
+        let inputs = StepInputs {
+            // The axis can change without a new shader.
+            order: Order::Tilted,
+            has_falloff: step.falloff.is_some(),
+            block: &|index| Expr::input(FIRST_WEIGHT + steps.len() + floats + index),
+            look_up: &look_up,
+            weight: step.weights.as_ref().map(|_| Expr::input(FIRST_WEIGHT + weights)),
+            position: vertex[0],
+            measured,
+        };
+        vertex = step.recording.record_for_shader(&inputs, vertex[1], vertex[2]);
+        weights += usize::from(step.weights.is_some());
+        floats = table_start + step.table.len().next_multiple_of(4);
     }
-    let (names, results) = (
-        attributes.map(|name| format!("{target}{name}")),
-        vertex.map(|vector| [vector.x, vector.y, vector.z]),
+    (components(&vertex), floats)
+}
+
+pub(super) fn text(steps: &[Deformer], language: Language) -> Shader {
+    let mut floats = 0;
+    let tape = record(Purpose::Printing, &mut || {
+        let outputs;
+        (outputs, floats) = record_stack(steps);
+        outputs
+    });
+    let (source, target) =
+        if language == Language::Wgsl { ("vertex.", "moved.") } else { ("", "") };
+    let name = |input: usize| match input.checked_sub(FIRST_WEIGHT) {
+        None => format!("{source}{}.{}", ATTRIBUTES[input / 3], ["x", "y", "z"][input % 3]),
+        Some(weight) if weight < steps.len() => format!("weight{weight}"),
+        Some(later) => element(BLOCK, later - steps.len()),
+    };
+    let [position, normal, tangent] = ATTRIBUTES.map(|name| format!("{target}{name}"));
+    let body = tape.statements(
+        language,
+        "v",
+        &name,
+        BLOCK,
+        &[(&position, 3), (&normal, 3), (&tangent, 3)],
     );
-    let body = recorder.statements(&[0, 1, 2].map(|i| (names[i].as_str(), &results[i][..])));
+    let weights = steps.iter().filter(|step| step.weights.is_some()).count();
     let rows = (floats / 4).max(1);
     let each_weight = |before: &str, after: &str| {
-        weights.iter().map(|name| format!(", {before}{name}{after}")).collect::<String>()
+        (0..weights).map(|weight| format!(", {before}weight{weight}{after}")).collect::<String>()
     };
     if language == Language::Wgsl {
         return Shader {

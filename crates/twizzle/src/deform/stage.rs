@@ -1,13 +1,18 @@
 //! What surrounds every formula: the axis's frame, the range, the limits and the Jacobian. Like
 //! the formulas, it is written once for all backends.
 
+use super::axis::Axis;
+use super::falloff::Falloff;
 use super::falloff::strength;
+use super::formula::Site;
 use super::frame::{Frame, Order};
-use super::{Axis, Falloff, Formula, Site};
 use crate::real::{Dual, Real, Sparse, Vec3, each};
 
 /// Floats in a step's parameter block before the formula's own.
 pub(super) const HEADER: usize = 24;
+
+/// Where among those the falloff's start.
+pub(super) const FALLOFF: usize = 16;
 
 /// What [`Stage::new`] reads.
 #[derive(Clone, Copy)]
@@ -33,10 +38,10 @@ impl Header {
             (direction, slack),
         ];
         let mut floats = [0.0; HEADER];
-        floats[..16].copy_from_slice(
+        floats[..FALLOFF].copy_from_slice(
             rows.map(|(vector, last)| [vector.x, vector.y, vector.z, last]).as_flattened(),
         );
-        floats[16..].copy_from_slice(&falloff.unwrap_or(Falloff::EVERYWHERE).block());
+        floats[FALLOFF..].copy_from_slice(&falloff.unwrap_or(Falloff::EVERYWHERE).block());
         Self { floats, order: Order::of(axis) }
     }
 }
@@ -49,7 +54,6 @@ pub(super) struct Stage<T> {
     amount: T,
     range: [T; 2],
     slack: T,
-    falloff: Option<[T; 8]>,
 }
 
 /// A point, and the same in the axis's frame.
@@ -72,7 +76,7 @@ pub(super) struct Moved<T> {
 
 impl<T: Real> Stage<T> {
     #[inline(always)]
-    pub fn new(order: Order, has_falloff: bool, at: impl Fn(usize) -> T) -> Self {
+    pub fn new(order: Order, at: impl Fn(usize) -> T) -> Self {
         let directions = each!(Vec3 { x: 4, y: 8, z: 12 }, |start| Vec3::new(
             at(start),
             at(start + 1),
@@ -84,11 +88,6 @@ impl<T: Real> Stage<T> {
             amount: at(3),
             range: [at(7), at(11)],
             slack: at(15),
-            falloff: if has_falloff {
-                Some([at(16), at(17), at(18), at(19), at(20), at(21), at(22), at(23)])
-            } else {
-                None
-            },
         }
     }
 
@@ -98,40 +97,34 @@ impl<T: Real> Stage<T> {
         Self { amount: self.amount * weight, ..self }
     }
 
-    /// Where a point goes.
+    /// The share of the amount that a [`Falloff::block`] lets reach a point, with its gradient.
+    pub fn strength(&self, block: [T; 8], point: Vec3<T>) -> Dual<Sparse<T>> {
+        let Dual { value, gradient } = strength(block.map(Dual::fixed), Dual::inputs(point));
+        Dual { value: Sparse::new(value), gradient: self.frame.enter(gradient) }
+    }
+
+    /// Where a point goes under a formula's offset.
     #[inline(always)]
     pub fn position(
         &self,
-        formula: &impl Formula,
-        parameter: impl Fn(usize) -> T,
         Place { point, p, along, .. }: Place<T>,
+        offset: impl FnOnce(Site<Sparse<T>>) -> Vec3<Sparse<T>>,
     ) -> Vec3<T> {
-        let amount = if let Some(falloff) = self.falloff {
-            self.amount * strength(falloff, point)
-        } else {
-            self.amount
-        };
         let site = Site {
             p,
             along,
             range: [Sparse::new(self.range[0]), Sparse::new(self.range[1])],
-            amount: Sparse::new(amount),
+            amount: Sparse::new(self.amount),
         };
-        let offset = formula.offset(
-            site,
-            #[inline(always)]
-            |index| Sparse::new(parameter(index)),
-        );
-        self.frame.leave(offset, each!(point, |value| Sparse::new(value)))
+        self.frame.leave(offset(site), each!(point, |value| Sparse::new(value)))
     }
 
     /// Where a point goes, and how space is turned and stretched there.
     #[inline(always)]
     pub fn moved(
         &self,
-        formula: &impl Formula,
-        parameter: impl Fn(usize) -> T,
         Place { point, p, station, along }: Place<T>,
+        offset: impl FnOnce(Site<Dual<Sparse<T>>>) -> Vec3<Dual<Sparse<T>>>,
     ) -> Moved<T> {
         let inside = (station - along).abs().if_below(
             Sparse::new(self.slack),
@@ -139,43 +132,19 @@ impl<T: Real> Stage<T> {
             along.constant(0.0),
         );
         let (p, point) = (Dual::inputs(p), each!(point, |value| Sparse::new(value)));
-        let mut amount = fixed(self.amount);
-        if let Some([x, y, z, radius, a, b, c, sharpness]) = self.falloff {
-            let block = [
-                fixed(x),
-                fixed(y),
-                fixed(z),
-                fixed(radius),
-                fixed(a),
-                fixed(b),
-                fixed(c),
-                fixed(sharpness),
-            ];
-            let Dual { value, gradient } = strength(block, Dual::inputs(point));
-            amount = amount
-                * Dual { value, gradient: self.frame.enter(each!(gradient, |slope| slope.value)) };
-        }
+        let amount = fixed(self.amount);
         let site = Site {
             p,
             along: p.z.chain(along, inside),
             range: [fixed(self.range[0]), fixed(self.range[1])],
             amount,
         };
-        let offset = formula.offset(
-            site,
-            #[inline(always)]
-            |index| fixed(parameter(index)),
-        );
+        let offset = offset(site);
         Moved {
             position: self.frame.leave(each!(offset, |dual| dual.value), point),
             frame: self.frame,
             jacobian: each!(p + offset, |dual| dual.gradient),
         }
-    }
-
-    #[inline(always)]
-    pub fn locate(&self, point: Vec3<T>) -> Place<T> {
-        self.locate_as(point, point)
     }
 
     /// A point that counts as being as far along the axis as `measured` is.

@@ -53,27 +53,25 @@ impl NumberType {
         values.iter().all(|value| value.fract() == 0.0 && range.contains(value))
     }
 
-    /// Calls `take` with the number at each offset, which the caller has checked. The choice of
-    /// type is made outside the loop.
-    #[inline]
-    pub(super) fn read(
+    /// Fills `out` with numbers that are `stride` bytes apart. The caller has checked their range.
+    pub(super) fn read_strided(
         self,
         bytes: &[u8],
-        offsets: impl Iterator<Item = usize>,
+        stride: usize,
         big_endian: bool,
-        mut take: impl FnMut(f64),
+        out: &mut [f64],
     ) {
         macro_rules! each {
             ($type:ty) => {
-                offsets.for_each(|offset| {
+                for (number, value) in out.iter_mut().enumerate() {
                     let mut raw = [0; size_of::<$type>()];
-                    raw.copy_from_slice(&bytes[offset..offset + size_of::<$type>()]);
-                    take(if big_endian {
+                    raw.copy_from_slice(&bytes[number * stride..][..size_of::<$type>()]);
+                    *value = if big_endian {
                         <$type>::from_be_bytes(raw)
                     } else {
                         <$type>::from_le_bytes(raw)
-                    } as f64);
-                })
+                    } as f64;
+                }
             };
         }
         for_type!(self, each)

@@ -15,7 +15,7 @@ pub enum Place {
 }
 
 /// Why a file could not be read.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ReadError {
     /// Where the fault is.
     pub place: Place,
@@ -47,3 +47,5 @@ impl From<crate::Error> for ReadError {
         Place::File.error(error)
     }
 }
+
+impl std::error::Error for ReadError {}

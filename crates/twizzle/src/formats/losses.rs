@@ -35,7 +35,7 @@ pub(super) enum Feature {
 }
 
 /// A sentence that lists the model's features that `format` does not hold, if there are any.
-pub(super) fn losses(model: &Model, format: &str, holds: impl Fn(Feature) -> bool) -> Vec<String> {
+pub(super) fn losses(model: &Model, format: &str, holds: &dyn Fn(Feature) -> bool) -> Vec<String> {
     let any_part = |has: fn(&Part) -> bool| model.parts.iter().any(has);
     let any = |has: fn(&Mesh) -> bool| model.meshes().any(has);
     let has_faces = holds(Feature::Triangles);

@@ -78,9 +78,9 @@ pub(super) fn choose(sample: impl Iterator<Item = [f64; 3]>) -> [f64; 3] {
     let Some(last) = sample.len().checked_sub(1) else { return [0.0; 3] };
     let trim = sample.len() / 10;
     let spans = [0, 1, 2].map(|axis| {
-        let mut values: Vec<f64> = sample.iter().map(|point| point[axis]).collect();
-        values.sort_by(f64::total_cmp);
-        (values[last / 2], values[last - trim] - values[trim])
+        let order = crate::sorting::ascending(&mut sample.iter().map(|point| point[axis]));
+        let ranked = |rank: usize| sample[order[rank]][axis];
+        (ranked(last / 2), ranked(last - trim) - ranked(trim))
     });
     let distance = spans.iter().fold(0.0, |most, span| span.0.abs().max(most));
     let size = spans.iter().fold(0.0, |most, span| span.1.max(most));

@@ -3,11 +3,11 @@
 //! Each point of one cloud bids for its cheapest partner in the other, and raises that one's price
 //! until the next best is as good, plus ε. The mean cost ends within ε of the optimum.
 
-use fearless_simd::{dispatch, prelude::*};
+use fearless_simd::prelude::*;
 
 use super::assignment::FREE;
 use super::exact::normalized;
-use crate::real::{BLOCK, Lanes, Real, simd_level};
+use crate::real::{BLOCK, Lanes, Real, simd_level, with_simd};
 
 /// The last ε, as a share of the mean cost.
 const EXCESS: f32 = 0.01;
@@ -38,7 +38,7 @@ pub(super) fn pairing(a: &[[f32; 3]], b: &[[f32; 3]]) -> Option<Vec<u32>> {
         while let Some(bidder) = waiting.pop() {
             bids_left = bids_left.checked_sub(1)?;
             let (point, lists) = (a[bidder as usize].into(), [&xs[..], &ys, &zs, &prices]);
-            let (best, lead) = dispatch!(simd_level(), simd => cheapest(simd, point, lists));
+            let (best, lead) = with_simd!(simd_level(), simd => cheapest(simd, point, lists));
             prices[best] += lead + epsilon;
             partner_of[bidder as usize] = best as u32;
             waiting.extend(

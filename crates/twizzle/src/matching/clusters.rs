@@ -35,7 +35,7 @@ impl Clusters {
                 .collect();
             (cloud.clone(), cloud)
         };
-        let (a, b) = join(|| tagged(a), || tagged(b));
+        let (a, b) = join(a.len() >= WORTH_THREADS, || tagged(a), || tagged(b));
         Self {
             size: a.0.len().next_power_of_two(),
             clouds: [a.0, b.0],

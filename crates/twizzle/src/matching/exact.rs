@@ -1,11 +1,11 @@
 //! The cases that are solved outright.
 
-use fearless_simd::{dispatch, i64x8, prelude::*};
+use fearless_simd::{i64x8, prelude::*};
 use nalgebra::Vector3;
 
 use super::assignment::{Workspace, solve};
 use crate::model::position_key;
-use crate::real::simd_level;
+use crate::real::{simd_level, with_simd};
 
 /// Moving or scaling a cloud never changes the best pairing, so each is centred and given a
 /// mean square radius of 1.
@@ -21,7 +21,7 @@ pub(super) fn normalized(points: &[[f32; 3]]) -> impl Iterator<Item = Vector3<f6
 /// The optimum, to 1 part in 10^14 of the largest distance. Time grows with the count's cube.
 pub(super) fn optimum(a: &[[f32; 3]], b: &[[f32; 3]]) -> Vec<u32> {
     let (a, b): (Vec<_>, Vec<_>) = (normalized(a).collect(), normalized(b).collect());
-    let mut columns = dispatch!(simd_level(), simd => solve_padded(simd, &a, &b));
+    let mut columns = with_simd!(simd_level(), simd => solve_padded(simd, &a, &b));
     columns.truncate(a.len());
     columns
 }
@@ -67,7 +67,11 @@ pub(super) fn of_a_shuffle(a: &[[f32; 3]], b: &[[f32; 3]]) -> Option<Vec<u32>> {
         numbered.sort_unstable();
         numbered
     };
-    let (a, b) = crate::parallel::join(|| sorted(a), || sorted(b));
+    let (a, b) = crate::parallel::join(
+        a.len() >= crate::spatial::median::WORTH_THREADS,
+        || sorted(a),
+        || sorted(b),
+    );
     let mut order = vec![0; a.len()];
     for ((point, index), (other, partner)) in a.into_iter().zip(b) {
         order[index as usize] = (point == other).then_some(partner)?;

@@ -160,7 +160,7 @@ fn stretch_if_alike(a: &[[f32; 3]], b: &[[f32; 3]]) -> Option<Matrix3<f32>> {
         eigen.eigenvalues.apply(|value| *value = value.max(0.0).sqrt());
         eigen.recompose()
     };
-    let (of_a, of_b) = crate::parallel::join(|| root(spread(a)), || spread(b));
+    let (of_a, of_b) = crate::parallel::join(true, || root(spread(a)), || spread(b));
     let inverse = of_a.try_inverse()?;
     let stretch = (inverse * root(of_a * of_b * of_a) * inverse).cast();
 

@@ -1,11 +1,11 @@
 //! Improves a pairing by cutting it into blocks of neighbours and solving each exactly.
 
-use fearless_simd::{dispatch, f32x16, i32x16, prelude::*};
+use fearless_simd::{f32x16, i32x16, prelude::*};
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 
 use super::assignment::{Workspace, solve};
 use crate::parallel::join;
-use crate::real::simd_level;
+use crate::real::{simd_level, with_simd};
 use crate::spatial::median::{Tagged, cut, dot};
 
 pub(super) const BLOCK: usize = 32;
@@ -43,7 +43,7 @@ fn descend(
     scratch: &mut Vec<i32>,
 ) {
     if pairs.len() <= BLOCK {
-        dispatch!(simd_level(), simd => solve_block(simd, pairs));
+        with_simd!(simd_level(), simd => solve_block(simd, pairs));
         if swapped {
             spare.copy_from_slice(pairs);
         }
@@ -60,6 +60,7 @@ fn descend(
         (spare.split_at_mut(count), pairs.split_at_mut(count));
     if low.len() + high.len() >= WORTH_THREADS {
         join(
+            true,
             || descend(low, spare_low, !swapped, random, scratch),
             || descend(high, spare_high, !swapped, other, &mut Vec::new()),
         );

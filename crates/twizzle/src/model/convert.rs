@@ -3,7 +3,7 @@
 use nalgebra::{Affine3, Matrix3, Vector3};
 
 use super::{Edit, Model, Up};
-use crate::error::{Result, require};
+use crate::error::{Result, require_of};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Conversion {
@@ -22,19 +22,21 @@ impl Model {
     /// Turns the model about zero so that `up` is up, and multiplies its coordinates by `scale`.
     /// `convert(Up::Z, 1000.0)` takes a Y-up model in metres to a Z-up print in millimetres.
     pub fn convert(&mut self, up: Up, scale: f64) -> Result<()> {
-        require(scale.is_normal() && scale > 0.0, "the scale", "finite and above zero")?;
+        require_of(&scale, scale.is_normal() && scale > 0.0, "the scale", "finite and above zero")?;
         let deltas =
             self.meshes().flat_map(|mesh| &mesh.targets).flat_map(|target| &target.positions);
         let values = self.meshes().flat_map(|mesh| &mesh.positions).chain(deltas).flatten();
         let largest = values.fold(Vector3::from(self.origin).amax(), |most, &value| {
             f64::from(value).abs().max(most)
         });
-        require(
+        require_of(
+            &scale,
             ((largest * scale) as f32).is_finite(),
             "the scale",
             "small enough to keep coordinates under 3.4e38",
         )?;
-        require(
+        require_of(
+            &scale,
             scale >= 1.0 || largest == 0.0 || ((largest * scale) as f32).is_normal(),
             "the scale",
             "large enough to keep coordinates over 1.2e-38",

@@ -1,4 +1,4 @@
-use crate::error::{Result, require, require_at_most, require_length};
+use crate::error::{Result, require_at_most, require_length, require_of};
 
 /// A decoded picture: sRGB with straight alpha, row by row from the top left.
 #[derive(Clone)]
@@ -15,7 +15,12 @@ impl Image {
 
     /// Wraps `width * height` RGBA pixels. There must be at least one.
     pub fn new(width: u32, height: u32, pixels: Vec<[u8; 4]>) -> Result<Self> {
-        require(width > 0 && height > 0, "an image's width and height", "above zero")?;
+        require_of(
+            &[width, height],
+            width > 0 && height > 0,
+            "an image's width and height",
+            "above zero",
+        )?;
         require_length("pixels", (width as usize).saturating_mul(height as usize), pixels.len())?;
         Ok(Self { width, height, pixels, file: None })
     }
@@ -23,7 +28,12 @@ impl Image {
     /// Paints each pixel with `paint(x, y)`.
     pub fn from_fn(width: u32, height: u32, paint: impl Fn(u32, u32) -> [u8; 4]) -> Result<Self> {
         require_at_most("pixels", Self::LIMIT, (width as usize).saturating_mul(height as usize))?;
-        require(width > 0 && height > 0, "an image's width and height", "above zero")?;
+        require_of(
+            &[width, height],
+            width > 0 && height > 0,
+            "an image's width and height",
+            "above zero",
+        )?;
         let places = (0..height).flat_map(|y| (0..width).map(move |x| (x, y)));
         Self::new(width, height, places.map(|(x, y)| paint(x, y)).collect())
     }

@@ -1,7 +1,9 @@
 use nalgebra::Vector3;
 
 use super::{Attribute, Bounds, Target};
-use crate::error::{Error, Result, require, require_all_finite, require_at_most, require_length};
+use crate::error::{
+    Error, Result, require_all_finite, require_at_most, require_length, require_of,
+};
 
 /// Vertices, and the triangles and lines that join them. A mesh with neither is a point cloud.
 ///
@@ -90,7 +92,7 @@ impl Mesh {
 
     /// Adds further numbers for each vertex, in place of any with the same name.
     pub fn with_attribute(mut self, attribute: Attribute) -> Result<Self> {
-        require(attribute.width > 0, "an attribute's width", "at least 1")?;
+        require_of(&attribute.width, attribute.width > 0, "an attribute's width", "at least 1")?;
         let expected = self.positions.len().saturating_mul(attribute.width);
         require_length("attribute values", expected, attribute.values.len())?;
         self.attributes.retain(|other| other.name != attribute.name);

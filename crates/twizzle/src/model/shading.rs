@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::weld::{Members, position_key, weld};
 use super::{Mesh, Seams};
-use crate::parallel::{made, pipeline};
+use crate::parallel::{pipeline, tabulate};
 
 /// The corners, counted through all the triangles, at each group of vertices.
 fn corners_at(mesh: &Mesh, group_of: &[u32], groups: usize) -> Members {
@@ -124,7 +124,7 @@ impl Mesh {
         let (point_of, points) =
             weld(self.positions.len(), |vertex| position_key(&self.positions[vertex]));
         let around = corners_at(self, &point_of, points);
-        let faces: Vec<(Vector3<f32>, f64)> = made(self.triangles.len(), |triangle| {
+        let faces: Vec<(Vector3<f32>, f64)> = tabulate(self.triangles.len(), |triangle| {
             let area = self.area_vector(self.triangles[triangle as usize]);
             (area.try_normalize(0.0).unwrap_or_default().cast(), area.norm())
         });

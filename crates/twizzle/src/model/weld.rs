@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::parallel::{for_chunks, made};
+use crate::parallel::{for_chunks, tabulate};
 
 /// Items whose keys fit the second-level cache. One table for millions would miss it every time.
 const BIN: usize = 1 << 15;
@@ -18,7 +18,7 @@ pub(crate) fn weld<K: Hash + Eq>(
 ) -> (Vec<u32>, usize) {
     let bins = Vec::from_iter(0..count.div_ceil(BIN) as u32);
     // The tables use the hash's lowest and highest bits.
-    let bin_of: Vec<u32> = made(count, |item| {
+    let bin_of: Vec<u32> = tabulate(count, |item| {
         (FxBuildHasher.hash_one(key(item as usize)) >> 24) as u32 % bins.len() as u32
     });
     let members = Members::new(bins.len(), bin_of.iter().copied().zip(0..));

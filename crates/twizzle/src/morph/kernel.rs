@@ -2,15 +2,15 @@
 
 use std::cell::Cell;
 
-use fearless_simd::{Simd, dispatch};
+use fearless_simd::Simd;
 
 use super::formula::{Moment, between};
 use super::stream;
 use crate::parallel::for_pieces;
-use crate::real::{BLOCK, Lanes, Shuffle, Vec3, padded, simd_level, streaming_level};
+use crate::real::{BLOCK, Lanes, Shuffle, Vec3, padded, simd_level, streaming_level, with_simd};
 
-/// Floats from which threads pay for waking.
-const WORTH_THREADS: usize = 300_000;
+/// Floats from which threads pay for waking, with one call a frame.
+const WORTH_THREADS: usize = 750_000;
 
 type Block = [f32; BLOCK];
 
@@ -24,7 +24,7 @@ pub(super) fn blend_floats(from: &[f32], to: &[f32], t: f32, out: &mut [f32]) {
     let is_huge = out.len() >= stream::WORTH_STREAMING;
     for_pieces(((from, to), out), WORTH_THREADS, |_, ((from, to), out)| {
         if out.len() >= BLOCK {
-            return dispatch!(streaming_level(), simd => blend_run(from, to, Lanes::splat(simd, t), out, is_huge));
+            return with_simd!(streaming_level(), simd => blend_run(from, to, Lanes::splat(simd, t), out, is_huge));
         }
         let mut block = [0.0; BLOCK];
         blend_floats(&padded(from), &padded(to), t, &mut block);
@@ -87,7 +87,7 @@ impl Paths<'_> {
             |_, (((from, to), (delays, launches)), out)| {
                 let whole = out.len() / BLOCK * BLOCK;
                 let (out, tail) = out.split_at_mut(whole);
-                dispatch!(simd_level(), simd => Paths { from, to, delays, launches }.write_blocks(simd, moment, out));
+                with_simd!(simd_level(), simd => Paths { from, to, delays, launches }.write_blocks(simd, moment, out));
                 if !tail.is_empty() {
                     let [from, to, launches] = [from, to, launches]
                         .map(|list| padded(list.get(whole..).unwrap_or_default()));

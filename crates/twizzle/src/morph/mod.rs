@@ -5,21 +5,24 @@
 //! one aside in mid-flight.
 //! The [crate's overview](crate) has an example.
 
+#[cfg(all(feature = "matching", feature = "sample"))]
 mod choreography;
 mod formula;
 mod kernel;
+#[expect(clippy::module_inception, reason = "a file is named for its type")]
+mod morph;
 mod motion;
-mod pair;
+#[cfg(all(feature = "matching", feature = "sample"))]
 mod player;
+#[cfg(all(feature = "matching", feature = "sample"))]
 mod sequence;
 mod shader;
 mod stepper;
 mod stream;
 
-pub use choreography::Choreography;
+pub use morph::Morph;
 pub use motion::{Easing, Motion};
-pub use pair::Morph;
-pub use player::Player;
-pub use sequence::Sequence;
 pub use shader::shader;
 pub use stepper::Stepper;
+#[cfg(all(feature = "matching", feature = "sample"))]
+pub use {choreography::Choreography, player::Player, sequence::Sequence};

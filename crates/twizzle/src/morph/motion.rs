@@ -1,4 +1,4 @@
-use crate::error::{Result, require};
+use crate::error::{Result, require_of};
 
 /// How a point speeds up and slows down.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -48,7 +48,12 @@ impl Motion {
     pub const FLUID: Self = Self { easing: Easing::Smooth, stagger: 0.3, swirl: 0.08 };
 
     pub(super) fn check(&self) -> Result<()> {
-        require((0.0..=0.95).contains(&self.stagger), "the stagger", "from 0 to 0.95")?;
-        require((0.0..=100.0).contains(&self.swirl), "the swirl", "from 0 to 100")
+        require_of(
+            &self.stagger,
+            (0.0..=0.95).contains(&self.stagger),
+            "the stagger",
+            "from 0 to 0.95",
+        )?;
+        require_of(&self.swirl, (0.0..=100.0).contains(&self.swirl), "the swirl", "from 0 to 100")
     }
 }

@@ -1,7 +1,7 @@
 use std::time::Duration;
 
 use super::{Morph, Sequence};
-use crate::error::{Result, require};
+use crate::error::{Result, require_of};
 
 /// Plays a [`Sequence`] by the clock, and lets a new shape be chosen at any moment.
 #[derive(Clone, Debug)]
@@ -55,7 +55,7 @@ impl Player {
     /// Heads for the shape with this number. No point jumps, and none changes speed abruptly.
     pub fn go_to(&mut self, shape: usize) -> Result<()> {
         let goal = self.sequence.shapes().nth(shape);
-        require(goal.is_some(), "the shape's number", "below the number of shapes")?;
+        require_of(&shape, goal.is_some(), "the shape's number", "below the number of shapes")?;
         let (morph, t) = self.now();
         let heading = if t > 0.0 || self.detour.is_some() { morph.end() } else { morph.start() };
         if let Some(goal) = goal.filter(|goal| !std::sync::Arc::ptr_eq(goal, heading)) {

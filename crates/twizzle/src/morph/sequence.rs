@@ -5,7 +5,7 @@ use std::time::Duration;
 use rand::{SeedableRng, rngs::Xoshiro256PlusPlus, seq::SliceRandom};
 
 use super::{Choreography, Morph};
-use crate::error::{Result, require};
+use crate::error::{Result, require, require_of};
 use crate::matching::Matcher;
 use crate::sample::{Sampler, Shape};
 use crate::{Bounds, Mesh, Up};
@@ -44,7 +44,7 @@ impl Sequence {
         mut progress: impl FnMut(f32) -> ControlFlow<()>,
     ) -> Result<Self> {
         let count = shapes.len();
-        require(count >= 2, "the number of shapes", "at least 2")?;
+        require_of(&count, count >= 2, "the number of shapes", "at least 2")?;
         require(!plan.travel.is_zero(), "a morph's duration", "above zero")?;
         let whole = plan
             .travel

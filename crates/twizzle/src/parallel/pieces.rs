@@ -1,9 +1,8 @@
-//! Cuts a job on slices into pieces, and shares those out without allocating.
+//! Cuts a job on slices into pieces, and shares those out.
 
-use std::cell::Cell;
-use std::sync::Mutex;
+use std::sync::{Mutex, PoisonError};
 
-use super::threads;
+use super::pool::{threads, with_helpers};
 
 /// Work on a run of items that can be cut in two.
 pub(crate) trait Split: Sized + Send {
@@ -46,8 +45,11 @@ impl<A: Split, B: Split> Split for (A, B) {
 /// Pieces start at multiples of this, so that they share no cache line or SIMD block.
 const PIECE_ALIGNMENT: usize = 256;
 
-/// The most pieces that a job is cut into.
-const PIECES: usize = 128;
+/// Pieces for each thread. With more, threads end closer together; with fewer, they meet less often.
+const PIECES_PER_THREAD: usize = 16;
+
+/// Items of a [`tabulate`] from which threads pay for waking.
+const WORTH_TABULATING: usize = 8192;
 
 /// Calls `work(start, piece)` on pieces that together make `items`, using threads only if there
 /// are at least `worth_threads` items. `work` must give the same result however they are cut.
@@ -64,62 +66,47 @@ pub(crate) fn for_chunks<S: Split>(
     worth_threads: usize,
     work: impl Fn(usize, S) + Sync,
 ) {
-    if items.len() < worth_threads || threads() == 1 {
-        work(0, items);
-    } else {
-        share_out(items, chunk, worth_threads, &work);
-    }
+    share_out(items, chunk, worth_threads, &work);
 }
 
-/// Each thread starts on its own stretch of the items, which may still be in its cache from the
-/// last frame, and then takes whatever the others have left.
+/// The caller works from the front and the helpers from the back, so that each meets much the same
+/// items as in the last frame, which may still be in its cache.
 fn share_out<S: Split>(
-    mut items: S,
+    items: S,
     chunk: usize,
     worth_threads: usize,
-    work: &(impl Fn(usize, S) + Sync),
+    work: &(dyn Fn(usize, S) + Sync),
 ) {
-    let workers = threads().min(2 * items.len() / worth_threads.max(1)).clamp(1, PIECES);
-    let size = items.len().div_ceil((8 * workers).min(PIECES)).max(1).next_multiple_of(chunk);
-    let count = items.len().div_ceil(size);
-    let mut pieces = [const { Mutex::new(None) }; PIECES];
-    for slot in &mut pieces[..count] {
-        let (piece, rest) = items.split_at(size);
-        (*slot, items) = (Mutex::new(Some(piece)), rest);
+    if items.len() < worth_threads.max(2) || threads() == 1 {
+        return work(0, items);
     }
-    on_threads(workers, &|thread, threads| {
-        let (own, own_end) = (thread * count / threads, (thread + 1) * count / threads);
-        let backwards = BACKWARDS.replace(!BACKWARDS.get());
-        let owned =
-            (own..own_end).map(|index| if backwards { own + own_end - 1 - index } else { index });
-        for index in owned.chain((0..own).rev()).chain(own_end..count) {
-            let piece = pieces[index].lock().ok().and_then(|mut slot| slot.take());
-            if let Some(piece) = piece {
-                work(index * size, piece);
-            }
+    let workers = threads().min(2 * items.len() / worth_threads.max(1));
+    let size = items.len().div_ceil(PIECES_PER_THREAD * workers).next_multiple_of(chunk);
+    let left = Mutex::new(Some((0, items)));
+    let drain = |from_front: bool| loop {
+        let mut left = left.lock().unwrap_or_else(PoisonError::into_inner);
+        let Some((start, items)) = left.take().filter(|(_, items)| items.len() > 0) else { return };
+        let cut = if from_front { size } else { (items.len() - 1) / size * size };
+        let (front, back) = items.split_at(cut);
+        let [front, back] = [(start, front), (start + cut, back)];
+        let (own, rest) = if from_front { (front, back) } else { (back, front) };
+        *left = Some(rest);
+        drop(left);
+        work(own.0, own.1);
+    };
+    with_helpers(workers - 1, &|| drain(false), &mut || drain(true));
+}
+
+/// `make(i)` for each number below `count`.
+pub(crate) fn tabulate<T: Clone + Default + Send>(
+    count: usize,
+    make: impl Fn(u32) -> T + Sync,
+) -> Vec<T> {
+    let mut items = vec![T::default(); count];
+    for_pieces(&mut items[..], WORTH_TABULATING, |start, piece| {
+        for (item, number) in piece.iter_mut().zip(start as u32..) {
+            *item = make(number);
         }
     });
-}
-
-thread_local! {
-    /// A thread starts where it last ended, in case its stretch is larger than its cache.
-    static BACKWARDS: Cell<bool> = const { Cell::new(false) };
-}
-
-/// Calls `work(thread, threads)` on up to `workers` threads, this one included.
-#[cfg(feature = "parallel")]
-fn on_threads(workers: usize, work: &(dyn Fn(usize, usize) + Sync)) {
-    match rayon::current_thread_index() {
-        None => super::crew::run(workers, &|thread| work(thread % workers, workers)),
-        Some(thread) if workers == 1 => work(thread, threads()),
-        Some(_) => {
-            let half = workers / 2;
-            rayon::join(|| on_threads(half, work), || on_threads(workers - half, work));
-        }
-    }
-}
-
-#[cfg(not(feature = "parallel"))]
-fn on_threads(_: usize, work: &dyn Fn(usize, usize)) {
-    work(0, 1);
+    items
 }

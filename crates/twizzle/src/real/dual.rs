@@ -1,4 +1,5 @@
-use super::{Real, Vec3, each, operators};
+use super::real::{Real, operators};
+use super::vec3::{Vec3, each};
 
 /// A value with its derivatives along three inputs: forward-mode automatic differentiation.
 #[derive(Clone, Copy)]
@@ -60,6 +61,29 @@ impl<T: Real> Real for Dual<T> {
         Self::fixed(self.value.round_even())
     }
 
+    fn floor(self) -> Self {
+        Self::fixed(self.value.floor())
+    }
+
+    fn exp(self) -> Self {
+        let value = self.value.exp();
+        self.chain(value, value)
+    }
+
+    fn ln(self) -> Self {
+        let x = self.value;
+        self.chain(x.ln(), x.constant(1.0) / x.max(x.constant(1e-18)))
+    }
+
+    fn atan2(self, x: Self) -> Self {
+        let square = x.value.mul_add(x.value, self.value * self.value);
+        let scale = square.constant(1.0) / square.max(square.constant(1e-36));
+        Self {
+            value: self.value.atan2(x.value),
+            gradient: (self.gradient * x.value - x.gradient * self.value) * scale,
+        }
+    }
+
     #[cfg_attr(optimised, inline(always))]
     fn if_below(self, limit: Self, then: Self, otherwise: Self) -> Self {
         let (a, b) = (self.value, limit.value);
@@ -69,6 +93,22 @@ impl<T: Real> Real for Dual<T> {
             a.if_below(b, then.gradient.z, otherwise.gradient.z),
         );
         Self { value: a.if_below(b, then.value, otherwise.value), gradient }
+    }
+
+    // Choosing the value by a comparison, as the gradient is, would loosen its interval bounds.
+    #[cfg_attr(optimised, inline(always))]
+    fn min(self, other: Self) -> Self {
+        Self { value: self.value.min(other.value), ..self.if_below(other, self, other) }
+    }
+
+    #[cfg_attr(optimised, inline(always))]
+    fn max(self, other: Self) -> Self {
+        Self { value: self.value.max(other.value), ..other.if_below(self, self, other) }
+    }
+
+    #[cfg_attr(optimised, inline(always))]
+    fn abs(self) -> Self {
+        Self { value: self.value.abs(), ..self.max(-self) }
     }
 
     #[cfg_attr(optimised, inline(always))]

@@ -1,4 +1,4 @@
-use super::{Real, operators};
+use super::real::{Real, operators};
 
 /// Every value that a number can take. A formula run on these bounds its own results.
 #[derive(Clone, Copy)]
@@ -11,6 +11,24 @@ impl Interval {
     #[inline(always)]
     pub fn exactly(value: f32) -> Self {
         Self { low: value, high: value }
+    }
+
+    /// The lowest and highest of the entries that these indices reach.
+    pub fn look_up(self, table: &[f32]) -> Self {
+        let Some(last) = table.len().checked_sub(1) else { return Self::exactly(0.0) };
+        let [first, last] = if self.low <= self.high {
+            [self.low, self.high].map(|end| (end as usize).min(last))
+        } else {
+            [0, last]
+        };
+        table[first..=last]
+            .iter()
+            .fold(Self::exactly(table[first]), |all, &entry| all.hull(Self::exactly(entry)))
+    }
+
+    /// The image under a function that never falls.
+    fn map(self, rising: fn(f32) -> f32) -> Self {
+        Self { low: rising(self.low), high: rising(self.high) }
     }
 
     #[inline(always)]
@@ -51,7 +69,28 @@ impl Real for Interval {
 
     #[inline(always)]
     fn round_even(self) -> Self {
-        Self { low: self.low.round_even(), high: self.high.round_even() }
+        self.map(Real::round_even)
+    }
+
+    fn floor(self) -> Self {
+        self.map(Real::floor)
+    }
+
+    fn exp(self) -> Self {
+        self.map(Real::exp)
+    }
+
+    fn ln(self) -> Self {
+        self.map(Real::ln)
+    }
+
+    fn atan2(self, x: Self) -> Self {
+        // The angle jumps across the negative x axis. Elsewhere a box has its extremes at corners.
+        if x.low <= 0.0 && self.low <= 0.0 && self.high >= 0.0 {
+            return Self { low: -std::f32::consts::PI, high: std::f32::consts::PI };
+        }
+        let at = |y: f32| Self::exactly(y.atan2(x.low)).hull(Self::exactly(y.atan2(x.high)));
+        at(self.low).hull(at(self.high))
     }
 
     #[inline(always)]
@@ -79,7 +118,8 @@ impl Real for Interval {
     }
 
     fn sin_versine_turns(self) -> (Self, Self) {
-        let [low, high] = [self.low, self.high].map(Real::sin_versine_turns);
+        let low = self.low.sin_versine_turns();
+        let high = self.high.sin_versine_turns();
         let widened = |ends: [f32; 2], trough: (f32, f32), peak: (f32, f32)| {
             let Self { low, high } = Self::exactly(ends[0]).hull(Self::exactly(ends[1]));
             Self {

@@ -1,4 +1,4 @@
-use super::{Real, operators};
+use super::real::{Real, operators};
 
 /// A number that knows when it is the constant zero.
 ///
@@ -39,6 +39,22 @@ impl<T: Real> Real for Sparse<T> {
     #[cfg_attr(optimised, inline(always))]
     fn round_even(self) -> Self {
         Self::new(self.value.round_even())
+    }
+
+    fn floor(self) -> Self {
+        Self::new(self.value.floor())
+    }
+
+    fn exp(self) -> Self {
+        Self::new(self.value.exp())
+    }
+
+    fn ln(self) -> Self {
+        Self::new(self.value.ln())
+    }
+
+    fn atan2(self, x: Self) -> Self {
+        Self::new(self.value.atan2(x.value))
     }
 
     #[cfg_attr(optimised, inline(always))]

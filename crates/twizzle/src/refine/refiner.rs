@@ -1,6 +1,6 @@
 use super::probe::{Prober, Verdict};
 use super::surface::Surface;
-use crate::error::{Result, require, require_all_finite, require_at_most, require_positive};
+use crate::error::{Result, require_all_finite, require_at_most, require_of, require_positive};
 use crate::parallel::for_pieces;
 use crate::{Bounds, Deform, Deformer, Model};
 
@@ -135,7 +135,8 @@ impl Refiner {
         moved: Option<Bounds>,
     ) -> Result<Surface<'a>> {
         let rest = Bounds::of(&surface.points.rest);
-        require(
+        require_of(
+            &self.tolerance,
             self.tolerance >= finest(rest).max(finest(moved)),
             "the tolerance",
             "at least two millionths of the largest coordinate, for 32-bit floats",

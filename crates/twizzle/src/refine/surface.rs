@@ -8,7 +8,7 @@ use crate::{Deformer, Model};
 
 /// A vertex at `t` between two earlier ones. Vertices are counted through all the parts.
 #[derive(Clone, Copy)]
-pub(super) struct Birth {
+pub(super) struct EdgeSplit {
     pub parents: [u32; 2],
     pub t: f32,
 }
@@ -24,7 +24,7 @@ pub(super) struct Face {
 }
 
 /// An edge that is being split this round, from its lower point to its higher.
-struct Split {
+struct PendingSplit {
     point: u32,
     t: f32,
     /// The first two vertices that met on it, and theirs in between. Seams bring others.
@@ -34,11 +34,11 @@ struct Split {
 pub(super) struct Surface<'a> {
     pub points: Points<'a>,
     pub point_of: Vec<u32>,
-    pub births: Vec<Birth>,
+    pub edge_splits: Vec<EdgeSplit>,
     pub faces: Vec<Face>,
     /// The faces that have not been judged.
     pub fresh: Vec<u32>,
-    splits: FxHashMap<[u32; 2], Split>,
+    splits: FxHashMap<[u32; 2], PendingSplit>,
     at_seams: FxHashMap<[u32; 2], u32>,
 }
 
@@ -61,7 +61,7 @@ impl<'a> Surface<'a> {
         Self {
             points,
             point_of,
-            births: Vec::new(),
+            edge_splits: Vec::new(),
             faces,
             fresh,
             splits: Default::default(),
@@ -85,7 +85,7 @@ impl<'a> Surface<'a> {
             for (edge, &t) in verdict.splits.iter().enumerate().filter(|(_, t)| **t > 0.0) {
                 let (a, b) = (points[edge], points[(edge + 1) % 3]);
                 let (ends, t) = if a < b { ([a, b], t) } else { ([b, a], 1.0 - t) };
-                self.splits.entry(ends).or_insert_with(|| Split {
+                self.splits.entry(ends).or_insert_with(|| PendingSplit {
                     point: self.points.add(ends, t),
                     t,
                     first: None,
@@ -156,16 +156,16 @@ impl<'a> Surface<'a> {
     fn middle(&mut self, [a, b]: [u32; 2]) -> Option<u32> {
         let parents =
             if self.point_of[a as usize] < self.point_of[b as usize] { [a, b] } else { [b, a] };
-        let Split { point, t, first } =
+        let PendingSplit { point, t, first } =
             self.splits.get_mut(&parents.map(|vertex| self.point_of[vertex as usize]))?;
-        let mut bear = || {
-            self.births.push(Birth { parents, t: *t });
+        let mut add_vertex = || {
+            self.edge_splits.push(EdgeSplit { parents, t: *t });
             self.point_of.push(*point);
             self.point_of.len() as u32 - 1
         };
-        Some(match *first.get_or_insert_with(|| (parents, bear())) {
+        Some(match *first.get_or_insert_with(|| (parents, add_vertex())) {
             (known, vertex) if known == parents => vertex,
-            _ => *self.at_seams.entry(parents).or_insert_with(bear),
+            _ => *self.at_seams.entry(parents).or_insert_with(add_vertex),
         })
     }
 }

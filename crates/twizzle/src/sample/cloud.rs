@@ -2,12 +2,13 @@
 
 use nalgebra::{Matrix3, Vector3};
 
-use super::sampler::{EMPTY, Job};
+use super::job::{EMPTY, Job};
+use super::rng::Rng;
 use super::shares::Shares;
 use super::surface::{Between, cloud_of, unit};
-use super::thin::{Dice, candidates_for, central, choose};
+use super::thin::{candidates_for, central, choose};
 use crate::error::Result;
-use crate::parallel::made;
+use crate::parallel::{join, tabulate};
 use crate::spatial::median::Tagged;
 use crate::spatial::{NEIGHBORS, Tree};
 use crate::{Bounds, Mesh};
@@ -38,7 +39,7 @@ pub(super) fn sample(cloud: &Mesh, job: &mut Job<'_>) -> Result<Mesh> {
 fn one_for_each_cell(points: &[[f32; 3]], bounds: Bounds, cells: usize, seed: u64) -> Vec<u32> {
     const BITS: u32 = 21;
     let scale = f64::from(1 << BITS) / (2.0 * f64::from(bounds.radius())).max(f64::MIN_POSITIVE);
-    let mut along_curve = made(points.len(), |index| {
+    let mut along_curve = tabulate(points.len(), |index| {
         let steps = [0, 1, 2].map(|axis| {
             (((f64::from(points[index as usize][axis]) - f64::from(bounds.min[axis])) * scale)
                 as u64)
@@ -46,13 +47,17 @@ fn one_for_each_cell(points: &[[f32; 3]], bounds: Bounds, cells: usize, seed: u6
         });
         (spread_bits(steps[0]) << 2 | spread_bits(steps[1]) << 1 | spread_bits(steps[2]), index)
     });
-    crate::parallel::sort(&mut along_curve);
+    sort(&mut along_curve);
 
     // Along a Z-order curve, the higher the bit in which neighbours differ, the larger the boxes that they part.
-    let mut borders = made(points.len() - 1, |before| {
+    let mut borders = tabulate(points.len() - 1, |before| {
         let level =
             (along_curve[before as usize].0 ^ along_curve[before as usize + 1].0).leading_zeros();
-        (level << 24 | (Dice::new(seed, before).roll() * 16_777_216.0) as u32, before + 1)
+        // Chance decides between borders of one level.
+        (
+            u64::from(level << 24 | (Rng::new(seed, before).fraction() * 16_777_216.0) as u32),
+            before + 1,
+        )
     });
     if (1..points.len()).contains(&cells) {
         borders.select_nth_unstable(cells - 1);
@@ -63,8 +68,8 @@ fn one_for_each_cell(points: &[[f32; 3]], bounds: Bounds, cells: usize, seed: u6
         .map(|border| border.1)
         .chain([0, points.len() as u32])
         .collect();
-    crate::parallel::sort(&mut starts);
-    made(cells, |cell| {
+    starts.sort_unstable();
+    tabulate(cells, |cell| {
         let members =
             &along_curve[starts[cell as usize] as usize..starts[cell as usize + 1] as usize];
         central(
@@ -74,6 +79,17 @@ fn one_for_each_cell(points: &[[f32; 3]], bounds: Bounds, cells: usize, seed: u6
                 .collect::<Vec<_>>(),
         )
     })
+}
+
+/// Halves are sorted on a thread each.
+fn sort(items: &mut [(u64, u32)]) {
+    /// Below this, cutting in half costs more than a thread saves.
+    const WORTH_HALVING: usize = 1 << 17;
+    if items.len() < WORTH_HALVING {
+        return crate::sorting::sort_numbered(items);
+    }
+    let (low, _, high) = items.select_nth_unstable(items.len() / 2);
+    join(true, || sort(low), || sort(high));
 }
 
 /// Puts two zeros after each of 21 bits.
@@ -92,31 +108,32 @@ fn spread_bits(value: u64) -> u64 {
 fn filled_out(cloud: Mesh, job: &mut Job<'_>) -> Result<Mesh> {
     let Job { count, seed, .. } = *job;
     let (have, tree) = (cloud.positions.len(), Tree::new(&cloud.positions));
-    let nearest = made(have, |index| tree.nearest(cloud.positions[index as usize], index));
+    let nearest = tabulate(have, |index| tree.nearest(cloud.positions[index as usize], index));
     let areas = nearest.iter().map(|found| {
         found.iter().rev().map(|other| other.0).find(|square| square.is_finite()).unwrap_or(0.0)
     });
     // A stray point's neighbours are far away, and must not draw a streak toward it.
-    let mut sorted: Vec<f32> = areas.clone().collect();
-    let widest = 4.0 * f64::from(*sorted.select_nth_unstable_by(have * 9 / 10, f32::total_cmp).1);
+    // Areas are never negative, so their bits are in their order.
+    let mut bits: Vec<i32> = areas.clone().map(|area| area.to_bits() as i32).collect();
+    let widest = 4.0 * f64::from(f32::from_bits(*bits.select_nth_unstable(have * 9 / 10).1 as u32));
     let shares =
         Shares::new(areas.map(f64::from).map(|area| if area > widest { 0.0 } else { area }));
 
     let candidates = candidates_for(count - have);
     let place = |candidate: u32| {
-        let mut dice = Dice::new(seed, candidate);
+        let mut rng = Rng::new(seed, candidate);
         let Some(shares) = &shares else {
             return Between { corners: [candidate % have as u32; 3], weights: [1.0, 0.0, 0.0] };
         };
-        let own = shares.item(candidate, candidates, &mut dice);
+        let own = shares.item(candidate, candidates, &mut rng);
         let [a, b] = [(); 2]
-            .map(|()| nearest[own][(dice.roll() * NEIGHBORS.min(have - 1) as f32) as usize].1);
-        Between { corners: [own as u32, a, b], weights: dice.corner_weights() }
+            .map(|()| nearest[own][(rng.fraction() * NEIGHBORS.min(have - 1) as f32) as usize].1);
+        Between { corners: [own as u32, a, b], weights: rng.corner_weights() }
     };
     let chosen = choose(job, candidates, count - have, |candidate| {
         place(candidate).mix(&cloud.positions).unwrap_or_default()
     })?;
-    Ok(cloud_of(&made(count, |index| {
+    Ok(cloud_of(&tabulate(count, |index| {
         let between = (index as usize)
             .checked_sub(have)
             .map_or(Between { corners: [index; 3], weights: [1.0, 0.0, 0.0] }, |added| {
@@ -150,7 +167,7 @@ pub(crate) fn with_normals(mut cloud: Mesh) -> Mesh {
     let Some(bounds) = cloud.bounds().filter(|_| cloud.normals.is_empty()) else { return cloud };
     let tree = Tree::new(&cloud.positions);
     let wide = |index: u32| Vector3::from(cloud.positions[index as usize]).cast::<f64>();
-    cloud.normals = made(cloud.positions.len(), |index| {
+    cloud.normals = tabulate(cloud.positions.len(), |index| {
         let offsets = tree
             .nearest(cloud.positions[index as usize], index)
             .map(|(_, other)| wide(other) - wide(index));

@@ -13,8 +13,9 @@
 //! ```
 
 mod cloud;
-
+mod job;
 mod picture;
+mod rng;
 mod sampler;
 mod shares;
 mod surface;

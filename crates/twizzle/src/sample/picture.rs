@@ -1,11 +1,12 @@
 //! Points on the figure in a picture.
 
-use super::sampler::{EMPTY, Job};
+use super::job::{EMPTY, Job};
+use super::rng::Rng;
 use super::shares::Shares;
 use super::surface::cloud_of;
-use super::thin::{Dice, candidates_for, choose};
+use super::thin::{candidates_for, choose};
 use crate::error::Result;
-use crate::parallel::made;
+use crate::parallel::tabulate;
 use crate::{Image, Mesh};
 
 /// A pixel is one unit, and the picture faces +Z.
@@ -29,14 +30,14 @@ pub(super) fn sample(image: &Image, job: &mut Job<'_>) -> Result<Mesh> {
 
     let candidates = candidates_for(count);
     let place = |candidate: u32| {
-        let mut dice = Dice::new(seed, candidate);
-        let pixel = shares.item(candidate, candidates, &mut dice);
+        let mut rng = Rng::new(seed, candidate);
+        let pixel = shares.item(candidate, candidates, &mut rng);
         let (x, y) =
-            ((pixel % width) as f32 + dice.spread[0], (pixel / width) as f32 + dice.spread[1]);
+            ((pixel % width) as f32 + rng.spread[0], (pixel / width) as f32 + rng.spread[1]);
         (pixel, [x, image.height() as f32 - y, 0.0])
     };
     let chosen = choose(job, candidates, count, |candidate| place(candidate).1)?;
-    Ok(cloud_of(&made(count, |index| {
+    Ok(cloud_of(&tabulate(count, |index| {
         let (pixel, position) = place(chosen[index as usize]);
         let [red, green, blue, _] = pixels[pixel].map(|channel| f32::from(channel) / 255.0);
         (position, [0.0, 0.0, 1.0], [red, green, blue, 1.0])
@@ -50,7 +51,7 @@ fn background(image: &Image) -> [u8; 3] {
     let border: Vec<&[u8; 4]> =
         ends.chain(rows.flat_map(|row| [&row[0], &row[row.len() - 1]])).collect();
     [0, 1, 2].map(|channel| {
-        let mut values: Vec<u8> = border.iter().map(|pixel| pixel[channel]).collect();
-        *values.select_nth_unstable(border.len() / 2).1
+        let mut values: Vec<i32> = border.iter().map(|pixel| pixel[channel].into()).collect();
+        *values.select_nth_unstable(border.len() / 2).1 as u8
     })
 }

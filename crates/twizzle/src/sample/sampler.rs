@@ -2,8 +2,9 @@ use std::ops::ControlFlow;
 
 use nalgebra::Vector3;
 
+use super::job::Job;
 use super::{cloud, picture, surface};
-use crate::error::{Error, Result, require_all_finite, require_at_most};
+use crate::error::{Result, require_all_finite, require_at_most};
 use crate::{Image, Model, Up};
 
 /// Anything that can become points.
@@ -69,7 +70,7 @@ impl Sampler {
     }
 
     /// Like [`sample`](Self::sample), and calls `progress` on this thread with the share done,
-    /// from 0 to 1. If that returns `Break`, the result is [`Error::Cancelled`].
+    /// from 0 to 1. If that returns `Break`, the result is [`Error::Cancelled`](crate::Error::Cancelled).
     pub fn sample_with_progress(
         &self,
         shape: &Shape,
@@ -95,25 +96,6 @@ impl Sampler {
         Ok(model)
     }
 }
-
-/// One shape being sampled.
-pub(super) struct Job<'a> {
-    pub count: usize,
-    pub seed: u64,
-    progress: &'a mut dyn FnMut(f32) -> ControlFlow<()>,
-}
-
-impl Job<'_> {
-    pub fn report(&mut self, share: f32) -> Result<()> {
-        crate::error::carry_on((self.progress)(share))
-    }
-}
-
-/// For a shape with nothing to put points on.
-pub(super) const EMPTY: Error = Error::Parameter {
-    name: "a shape to sample",
-    expected: "neither empty nor wholly transparent",
-};
 
 fn fit_to_unit_sphere(model: &mut Model) -> Result<()> {
     let center = model.bounds().map_or(Vector3::zeros(), |bounds| bounds.center().coords);

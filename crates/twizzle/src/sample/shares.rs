@@ -1,4 +1,4 @@
-use super::thin::Dice;
+use super::rng::Rng;
 
 /// Deals candidates out to items in proportion to their weights, with no luck in how many each gets.
 pub(super) struct Shares {
@@ -27,9 +27,9 @@ impl Shares {
         Some(Self { running_totals, starts, steps_per_weight })
     }
 
-    pub fn item(&self, candidate: u32, candidates: usize, dice: &mut Dice) -> usize {
+    pub fn item(&self, candidate: u32, candidates: usize, rng: &mut Rng) -> usize {
         let total = self.running_totals[self.running_totals.len() - 1];
-        let place = (f64::from(candidate) + f64::from(dice.roll())) / candidates as f64 * total;
+        let place = (f64::from(candidate) + f64::from(rng.fraction())) / candidates as f64 * total;
         let step = (place * self.steps_per_weight) as usize;
         let near = &self.running_totals[self.starts[step]..self.starts[step + 1]];
         self.starts[step] + near.partition_point(|&sum| sum <= place && sum < total)

@@ -2,12 +2,13 @@
 
 use nalgebra::Vector3;
 
-use super::sampler::{EMPTY, Job};
+use super::job::{EMPTY, Job};
+use super::rng::Rng;
 use super::shares::Shares;
-use super::thin::{Dice, candidates_for, choose};
+use super::thin::{candidates_for, choose};
 use crate::error::Result;
 use crate::model::{Alpha, tinted};
-use crate::parallel::made;
+use crate::parallel::tabulate;
 use crate::{Mesh, Model, Part};
 
 /// A place between three vertices.
@@ -70,18 +71,15 @@ pub(super) fn sample(model: &Model, job: &mut Job<'_>) -> Result<Option<Mesh>> {
         counts.scan(0, |sum, count| Some(std::mem::replace(sum, *sum + count))).collect();
 
     let place_among = |candidate: u32, candidates: usize| {
-        let mut dice = Dice::new(seed, candidate);
-        let element = shares.item(candidate, candidates, &mut dice);
+        let mut rng = Rng::new(seed, candidate);
+        let element = shares.item(candidate, candidates, &mut rng);
         let part = starts.partition_point(|&start| start <= element) - 1;
         let (part, element) = (&model.parts[part], element - starts[part]);
         if on_lines {
-            let ([from, to], along) = (part.mesh.lines[element], dice.spread[0]);
+            let ([from, to], along) = (part.mesh.lines[element], rng.spread[0]);
             (part, Between { corners: [from, to, to], weights: [1.0 - along, along, 0.0] })
         } else {
-            (
-                part,
-                Between { corners: part.mesh.triangles[element], weights: dice.corner_weights() },
-            )
+            (part, Between { corners: part.mesh.triangles[element], weights: rng.corner_weights() })
         }
     };
     let is_cut_away = |candidate: u32, candidates: usize| {
@@ -101,7 +99,7 @@ pub(super) fn sample(model: &Model, job: &mut Job<'_>) -> Result<Option<Mesh>> {
         let (part, between) = place(candidate);
         between.mix(&part.mesh.positions).unwrap_or_default()
     })?;
-    Ok(Some(cloud_of(&made(count, |index| {
+    Ok(Some(cloud_of(&tabulate(count, |index| {
         let (part, between) = place(chosen[index as usize]);
         point(part, between)
     }))))
@@ -120,7 +118,7 @@ fn visible_candidates(
     let mut offered = wanted;
     loop {
         job.report(0.0)?;
-        let is_cut = made(offered, |candidate| is_cut_away(candidate, offered));
+        let is_cut = tabulate(offered, |candidate| is_cut_away(candidate, offered));
         let visible: Vec<u32> = (0..offered as u32).filter(|&it| !is_cut[it as usize]).collect();
         if 3 * visible.len() >= 2 * wanted {
             return Ok((offered, visible));

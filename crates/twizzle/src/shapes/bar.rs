@@ -2,7 +2,7 @@ use nalgebra::Vector3;
 
 use super::grid::{Grids, Vertex};
 use crate::Mesh;
-use crate::error::{Result, require, require_positive};
+use crate::error::{Result, require_of, require_positive};
 
 /// A box that stands along Y, cut into layers so that it can twist.
 ///
@@ -78,9 +78,19 @@ impl Bar {
     pub fn mesh(&self) -> Result<Mesh> {
         require_positive("a bar's size", &self.size)?;
         let fits = self.size.iter().all(|side| (0.0..side / 2.0).contains(&self.rounding));
-        require(fits, "a bar's rounding", "at least zero and under half its shortest side")?;
+        require_of(
+            &self.rounding,
+            fits,
+            "a bar's rounding",
+            "at least zero and under half its shortest side",
+        )?;
         let counted = [self.layers, self.columns].iter().all(|count| (1..=1 << 24).contains(count));
-        require(counted, "a bar's layer and column counts", "from 1 to 16,777,216")?;
+        require_of(
+            &[self.layers, self.columns],
+            counted,
+            "a bar's layer and column counts",
+            "from 1 to 16,777,216",
+        )?;
 
         let cuts =
             [self.cuts(0, self.columns), self.cuts(1, self.layers), self.cuts(2, self.columns)];

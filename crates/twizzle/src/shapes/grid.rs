@@ -1,7 +1,7 @@
 //! Every generated surface is one or more grids of quads.
 
 use crate::Mesh;
-use crate::error::{Result, require, require_at_most};
+use crate::error::{Result, require_at_most, require_of};
 
 /// The most triangles in a generated shape.
 const TRIANGLE_LIMIT: usize = 200_000_000;
@@ -24,7 +24,7 @@ impl Grids {
         vertex: impl Fn(u32, u32) -> Vertex,
     ) -> Result<()> {
         let mesh = &mut self.0;
-        require(columns > 0 && rows > 0, "the segment count", "at least 1")?;
+        require_of(&[columns, rows], columns > 0 && rows > 0, "the segment count", "at least 1")?;
         let added = (columns as usize).saturating_mul(rows as usize).saturating_mul(2);
         require_at_most("triangles", TRIANGLE_LIMIT, added.saturating_add(mesh.triangles.len()))?;
 

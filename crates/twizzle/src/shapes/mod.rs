@@ -11,12 +11,12 @@ pub use bar::Bar;
 use grid::{Grids, Vertex};
 
 use crate::Mesh;
-use crate::error::{Result, require, require_at_most, require_positive};
+use crate::error::{Result, require_at_most, require_of, require_positive};
 
 /// A sphere of `segments` slices round Y and `rings` bands from pole to pole.
 pub fn sphere(radius: f32, segments: u32, rings: u32) -> Result<Mesh> {
     require_positive("a sphere's radius", &[radius])?;
-    require(rings >= 2, "a sphere's ring count", "at least 2")?;
+    require_of(&rings, rings >= 2, "a sphere's ring count", "at least 2")?;
     let mut grids = Grids::default();
     revolve(&mut grids, segments, rings, |ring| {
         let (sin, cos) = (PI * ring as f32 / rings as f32).sin_cos();
@@ -30,7 +30,7 @@ pub fn sphere(radius: f32, segments: u32, rings: u32) -> Result<Mesh> {
 /// `sides` sides.
 pub fn torus(radius: f32, pipe_radius: f32, segments: u32, sides: u32) -> Result<Mesh> {
     require_positive("a torus's radii", &[radius, pipe_radius])?;
-    require(sides >= 3, "a torus's side count", "at least 3")?;
+    require_of(&sides, sides >= 3, "a torus's side count", "at least 3")?;
     let mut grids = Grids::default();
     revolve(&mut grids, segments, sides, |side| {
         let (sin, cos) = round_the_circle(side, sides);
@@ -48,7 +48,12 @@ pub fn tube(
     layers: u32,
 ) -> Result<Mesh> {
     require_positive("a tube's radii and length", &[outer_radius, inner_radius, length])?;
-    require(inner_radius < outer_radius, "a tube's inner radius", "below its outer radius")?;
+    require_of(
+        &inner_radius,
+        inner_radius < outer_radius,
+        "a tube's inner radius",
+        "below its outer radius",
+    )?;
     let (outer, inner, top) = (outer_radius, inner_radius, length / 2.0);
     let walls = [
         ([outer, top], [outer, -top], [1.0, 0.0], layers),
@@ -96,7 +101,7 @@ fn revolve(
     rows: u32,
     profile: impl Fn(u32) -> ([f32; 2], [f32; 2]),
 ) -> Result<()> {
-    require(segments >= 3, "the segment count", "at least 3")?;
+    require_of(&segments, segments >= 3, "the segment count", "at least 3")?;
     grids.add(segments, rows, |segment, row| {
         let (sin, cos) = round_the_circle(segment, segments);
         let turned = |[radius, height]: [f32; 2]| [radius * sin, height, radius * cos];

@@ -1,13 +1,15 @@
+use std::f32::consts::FRAC_PI_2;
 use std::f64::consts::TAU;
 use std::time::Duration;
 
+use super::staging::Staging;
 use crate::blend::{Blend, Clip, Weights};
 use crate::error::{Error, Result};
 use crate::refine::{Refiner, Report};
 use crate::{Deformer, Model};
 
-/// The most triangles that are added for a picture's sake.
-const BUDGET: usize = 400_000;
+/// A clip's ends that differ by less than this in every weight count as the same.
+const SAME_WEIGHT: f32 = 0.02;
 
 /// A model whose deformers swell and fade, whose waves travel, and whose clip plays.
 #[derive(Clone, Debug)]
@@ -16,6 +18,7 @@ pub struct Act {
     stack: Vec<Deformer>,
     blend: Blend,
     is_coarse: bool,
+    pub(super) staging: Staging,
     /// The morph weights that no clip drives.
     pub weights: Weights,
     /// Which of the blend's clips plays.
@@ -35,30 +38,39 @@ pub struct Pose {
 
 impl Act {
     /// Gives the model normals if it has none, also a cloud, and refines it for the stack.
-    pub fn new(mut model: Model, stack: Vec<Deformer>) -> Result<Self> {
+    pub fn new(model: Model, stack: Vec<Deformer>) -> Result<Self> {
+        Self::with_staging(model, stack, Staging::default())
+    }
+
+    /// Like [`new`](Self::new), to your own taste.
+    pub fn with_staging(
+        mut model: Model,
+        mut stack: Vec<Deformer>,
+        staging: Staging,
+    ) -> Result<Self> {
         for part in model.parts.iter_mut().filter(|part| part.mesh.is_cloud()) {
             part.mesh = crate::sample::with_normals(std::mem::take(&mut part.mesh));
         }
         // Weights are for the vertices as they are, and smoothing adds some.
         if stack.iter().all(|step| step.weights().is_none()) {
             model.parts.iter_mut().for_each(|part| {
-                part.mesh = std::mem::take(&mut part.mesh).with_smooth_normals(40_f32.to_radians())
+                part.mesh = std::mem::take(&mut part.mesh).with_smooth_normals(staging.crease)
             });
         }
-        let (mut stack, mut is_coarse) = (stack, false);
+        let mut is_coarse = false;
         // A wave's crests need their triangles wherever they travel to.
         let travels = stack.iter().any(|step| step.parameter("phase").is_some());
         for quarter in 0..if travels { 2 } else { stack.len().min(1) } {
             let mut posed = stack.clone();
-            posed.iter_mut().try_for_each(|step| travel(step, 1.57 * quarter as f32))?;
-            let (report, is_fine) = subdivide(&posed, &mut model)?;
+            posed.iter_mut().try_for_each(|step| travel(step, FRAC_PI_2 * quarter as f32))?;
+            let (report, is_fine) = subdivide(&posed, &mut model, staging.budget)?;
             is_coarse |= !is_fine;
             for (step, refined) in stack.iter_mut().zip(report.iter().flat_map(|r| &r.stack)) {
                 *step = step.reweighted(|_| refined.weights().map_or(Vec::new(), |w| w.to_vec()));
             }
         }
         let blend = Blend::new(&model);
-        Ok(Self { model, stack, weights: blend.weights(), blend, is_coarse, clip: None })
+        Ok(Self { model, stack, weights: blend.weights(), blend, is_coarse, staging, clip: None })
     }
 
     /// Whether the stack needs more triangles than a picture gets, so that it is drawn roughly.
@@ -102,7 +114,8 @@ impl Act {
         let Some(clip) = self.playing() else { return Ok(()) };
         clip.sample(phase as f32 * clip.duration(), &mut pose.weights)?;
         // A clip that ends elsewhere than it starts is faded round.
-        let fade = ((phase as f32 - 0.85) / 0.15).clamp(0.0, 1.0);
+        let fade =
+            1.0 - ((1.0 - phase as f32) / self.staging.clip_fade.max(f32::MIN_POSITIVE)).min(1.0);
         for (weights, time) in pose.ends.iter_mut().zip([0.0, clip.duration()]) {
             weights.clone_from(&self.weights);
             if fade > 0.0 {
@@ -110,7 +123,12 @@ impl Act {
             }
         }
         let [first, last] = &pose.ends;
-        if first.slots().iter().zip(last.slots()).any(|(first, last)| (first - last).abs() > 0.02) {
+        if first
+            .slots()
+            .iter()
+            .zip(last.slots())
+            .any(|(first, last)| (first - last).abs() > SAME_WEIGHT)
+        {
             pose.weights.fade_to(first, fade)?;
         }
         Ok(())
@@ -121,7 +139,7 @@ impl Act {
         let clip =
             self.playing().and_then(|clip| Duration::try_from_secs_f32(clip.duration()).ok());
         clip.filter(|clip| !clip.is_zero())
-            .or((!self.stack.is_empty()).then_some(Duration::from_secs(3)))
+            .or((!self.stack.is_empty()).then_some(self.staging.period))
     }
 
     fn playing(&self) -> Option<&Clip> {
@@ -135,8 +153,12 @@ fn travel(step: &mut Deformer, angle: f32) -> Result<()> {
 }
 
 /// A picture is better coarse than refused. Also says whether the finest tolerance was met.
-fn subdivide(stack: &[Deformer], model: &mut Model) -> Result<(Option<Report>, bool)> {
-    let fitted = Refiner::fit(model).with_budget(BUDGET);
+fn subdivide(
+    stack: &[Deformer],
+    model: &mut Model,
+    budget: usize,
+) -> Result<(Option<Report>, bool)> {
+    let fitted = Refiner::fit(model).with_budget(budget);
     for coarser in [1.0, 4.0, 16.0, 64.0] {
         match fitted.coarser(coarser).subdivide_shown(stack, model) {
             Err(Error::Limit { .. }) => {}

@@ -8,6 +8,12 @@ use crate::{Bounds, Deform, Up};
 /// Moments of a loop that framing looks at.
 const MOMENTS: u32 = 24;
 
+/// Covers what happens between those moments.
+const MARGIN: f32 = 1.06;
+
+/// A subject is flat if one side is under this share of the others.
+const THIN: f32 = 0.1;
+
 impl Show {
     /// A camera from which the whole loop stays in the picture, however it circles.
     pub fn framing(&self) -> Result<Orbit> {
@@ -43,13 +49,12 @@ impl Show {
                 ((Point3::from(point) - bounds.center()) * scale).norm_squared().max(most)
             })
         })?;
-        // The margin covers what happens between those moments.
-        orbit.radius *= if reach > 0.0 { 1.06 * reach.sqrt() } else { 1.0 };
+        orbit.radius *= if reach > 0.0 { MARGIN * reach.sqrt() } else { 1.0 };
         let (size, depth) = (bounds.size(), if up == Up::Y { 2 } else { 1 });
-        if size[up.axis()] < 0.1 * size[0].min(size[depth]) {
-            orbit.pitch = 0.75;
-        } else if size[0] < 0.1 * size[depth].min(size[up.axis()]) {
-            orbit.yaw = 1.1;
+        if size[up.axis()] < THIN * size[0].min(size[depth]) {
+            orbit.pitch = self.staging().flat_pitch;
+        } else if size[0] < THIN * size[depth].min(size[up.axis()]) {
+            orbit.yaw = self.staging().edge_on_yaw;
         }
         orbit.yaw += self.front_yaw();
         Ok(orbit)

@@ -2,14 +2,28 @@
 
 mod act;
 mod framing;
+mod staging;
 
 use std::time::Duration;
 
 pub use act::{Act, Pose};
+pub use staging::Staging;
 
 use crate::morph::Sequence;
 
 /// Something to watch. Its time is a phase that runs from 0 to 1 and then repeats.
+///
+/// ```
+/// use twizzle::show::{Act, Show};
+/// use twizzle::{Axis, Deformer, Model, shapes::Bar};
+///
+/// let bar = Model::from(Bar::new([1.0, 3.0, 1.0]).mesh()?);
+/// let stack = vec![Deformer::bend(1.0, Axis::fit(&bar)?)?];
+/// let show = Show::from(Act::new(bar, stack)?);
+/// let camera = show.framing()?.camera(); // sees the bar all through its bend
+/// # assert!(camera.far > camera.near && show.duration().is_some());
+/// # Ok::<(), twizzle::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub enum Show {
     /// One model, deforming or playing a weight clip.
@@ -46,6 +60,13 @@ impl Show {
 
     /// How long an animation of it takes. What stands still gets time for a turntable.
     pub fn loop_length(&self) -> Duration {
-        self.duration().unwrap_or(Duration::from_secs(4))
+        self.duration().unwrap_or(self.staging().turntable)
+    }
+
+    fn staging(&self) -> Staging {
+        match self {
+            Self::Morph(_) => Staging::default(),
+            Self::Model(act) => act.staging,
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! Each point's nearest others, through a k-d tree.
 
 use super::median::{Tagged, WORTH_THREADS, dot, widest_axis};
-use crate::parallel::{join, made};
+use crate::parallel::{for_chunks, join, tabulate};
 
 pub(crate) const NEIGHBORS: usize = 8;
 const LEAF: usize = 16;
@@ -26,15 +26,14 @@ impl Tree {
                 .select_nth_unstable_by(middle, |a, b| a.point[axis].total_cmp(&b.point[axis]));
             axes[middle] = axis as u8;
             let (low_axes, high_axes) = axes.split_at_mut(middle);
-            if middle >= WORTH_THREADS {
-                join(|| build(low, low_axes), || build(high, &mut high_axes[1..]));
-            } else {
-                build(low, low_axes);
-                build(high, &mut high_axes[1..]);
-            }
+            join(
+                middle >= WORTH_THREADS,
+                || build(low, low_axes),
+                || build(high, &mut high_axes[1..]),
+            );
         }
         let mut tree = Self {
-            items: made(points.len(), |tag| Tagged { point: points[tag as usize], tag }),
+            items: tabulate(points.len(), |tag| Tagged { point: points[tag as usize], tag }),
             axes: vec![0; points.len()],
         };
         build(&mut tree.items, &mut tree.axes);
@@ -85,19 +84,26 @@ fn offer(item: &Tagged, from: Tagged, found: &mut Nearest) {
 /// has to itself. Zero if there are too few to tell.
 pub fn spacing(points: &[[f32; 3]]) -> f32 {
     const PROBES: usize = 25;
-    let probes: Vec<usize> = (0..PROBES.min(points.len()))
-        .map(|probe| probe * points.len() / PROBES.min(points.len()))
-        .collect();
-    let mut squares = crate::parallel::map(probes, |probe| {
-        let (from, mut found) =
-            (Tagged { point: points[probe], tag: probe as u32 }, [(f32::INFINITY, 0); NEIGHBORS]);
-        points
-            .iter()
-            .zip(0..)
-            .for_each(|(&point, tag)| offer(&Tagged { point, tag }, from, &mut found));
-        found[NEIGHBORS - 1].0
+    let mut squares = vec![0.0; PROBES.min(points.len())];
+    let count = squares.len();
+    let worth_threads = if points.len() >= WORTH_THREADS { 2 } else { usize::MAX };
+    for_chunks(&mut squares[..], 1, worth_threads, |first, squares| {
+        for (square, probe) in squares.iter_mut().zip(first..) {
+            let own = probe * points.len() / count;
+            let from = Tagged { point: points[own], tag: own as u32 };
+            let mut found = [(f32::INFINITY, 0); NEIGHBORS];
+            for (&point, tag) in points.iter().zip(0..) {
+                offer(&Tagged { point, tag }, from, &mut found);
+            }
+            *square = found[NEIGHBORS - 1].0;
+        }
     });
-    squares.sort_by(f32::total_cmp);
-    let square = squares.get(squares.len() / 2).filter(|square| square.is_finite());
+    // Squares are never negative, so their bits are in their order.
+    let mut squares: Vec<u32> = squares.into_iter().map(f32::to_bits).collect();
+    squares.sort_unstable();
+    let square = squares
+        .get(count / 2)
+        .map(|&bits| f32::from_bits(bits))
+        .filter(|square| square.is_finite());
     square.map_or(0.0, |square| (std::f32::consts::PI * square / NEIGHBORS as f32).sqrt())
 }

@@ -3,6 +3,7 @@
 mod blending;
 mod common;
 mod deformers;
+mod formulas;
 mod gltf;
 mod lesson_files;
 mod matching;

@@ -97,6 +97,14 @@ fn awkward_clouds_work_and_a_shuffled_copy_costs_nothing() {
         let [a, b] =
             [1, 2].map(|seed| points(count, seed).into_iter().map(kind).collect::<Cloud>());
         assert_eq!(cost(Matcher::new(), &a, &shuffled(a.clone())), 0.0);
+        // A copy at half the size is no shuffle, so only the solver can see that it pairs alike.
+        let half: Cloud = a.iter().map(|point| point.map(|value| value / 2.0)).collect();
+        let excess = cost(Matcher::new(), &a, &shuffled(half.clone())) - cost_in_order(&a, &half);
+        assert!(
+            excess <= 1e-3 * cost_in_order(&a, &b),
+            "{count} points like {:?}: {excess}",
+            a.first()
+        );
         assert!(
             cost(Matcher::new(), &a, &b)
                 <= cost_in_order(&a, &b) * if count > 2 { 0.2 } else { 1.0 }

@@ -85,7 +85,7 @@ fn a_mistyped_step_shows_the_right_form() {
     assert_eq!(chosen("twist:9,axis=0/0/0", &model), "the axis must be a direction, not zero");
     assert_eq!(
         chosen("twist:9,range=2..1", &model),
-        "the range must be from a lower number to a higher one"
+        "the range must be from a lower number to a higher one; it is 2.0..1.0"
     );
     assert_eq!(
         chosen("twist:9,weights=paint", &model),

@@ -38,8 +38,8 @@ impl Render {
         let is_still = self.still || self.time.is_some() || (is_one_png && !moves);
         let length = self.duration.unwrap_or(show.loop_length()).max(Duration::from_nanos(1));
         let timing = self.timing(if is_still { Duration::ZERO } else { length })?;
-        // An animation of something that stands still can only be a turntable.
-        let shot = self.shot(&show, self.turntable || (!is_still && show.duration().is_none()))?;
+        let shot = self.shot(&show)?;
+        let shot = if is_still { shot } else { shot.animating(&show) };
         let mut film = Film::new(context.gl(), &show, shot)?;
 
         let fullest = if matches!(show, Show::Model(_)) { 0.5 } else { 0.0 };
@@ -79,14 +79,14 @@ impl Render {
         Ok(())
     }
 
-    fn shot(&self, show: &Show, turntable: bool) -> Result<Shot> {
+    fn shot(&self, show: &Show) -> Result<Shot> {
         let framing = show.framing()?;
         let yaw = self.yaw.map_or(framing.yaw, |yaw| show.front_yaw() + yaw.to_radians());
         let pitch = self.pitch.map_or(framing.pitch, f32::to_radians);
         Ok(Shot {
             size: self.size,
             orbit: Orbit { yaw, pitch, zoom: self.zoom, ..framing },
-            turntable,
+            turntable: self.turntable,
             style: if self.look == Look::Glow { Style::Glow } else { Style::Solid },
             background: self.background.map_or(Shot::BACKGROUND, |color| [color; 2]),
         })

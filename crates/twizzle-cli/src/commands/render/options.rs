@@ -28,13 +28,13 @@ pub struct Render {
     #[arg(short, long, value_name = "FILE")]
     pub(super) output: PathBuf,
     /// The picture's size
-    #[arg(long, value_name = "WIDTHxHEIGHT", default_value = "640x480", value_parser = size)]
+    #[arg(long, value_name = "WIDTHxHEIGHT", default_value = usual_size(), value_parser = size)]
     pub(super) size: [u32; 2],
     /// The length of one loop [default: a clip's own, or 3 for the steps or for each shape]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     pub(super) duration: Option<Duration>,
     /// Frames a second
-    #[arg(long, default_value_t = 25, value_parser = clap::value_parser!(u16).range(1..=1000))]
+    #[arg(long, default_value_t = twizzle_io::Timing::RATE, value_parser = clap::value_parser!(u16).range(1..=1000))]
     pub(super) fps: u16,
     /// Draw only these frames, counted from 0 and without the last: 0..25, then 25..
     #[arg(long, value_name = "FROM..TO", value_parser = frames)]
@@ -80,6 +80,11 @@ pub(super) enum Look {
     Solid,
     /// Glowing particles with trails
     Glow,
+}
+
+fn usual_size() -> &'static str {
+    let [width, height] = twizzle_gl::Shot::SIZE;
+    format!("{width}x{height}").leak()
 }
 
 fn size(text: &str) -> Result<[u32; 2]> {

@@ -2,7 +2,7 @@
 
 use std::cell::{Cell, OnceCell};
 
-use draco_gltf::{MeshoptFilter, MeshoptMode, PackedAttribute};
+use super::compression::{self, Unpacked};
 
 use super::document::Document;
 use super::extensions::MESHOPT;
@@ -68,18 +68,8 @@ impl<'a> Decoder<'a> {
         }
         let (count, stride) = (meshopt.get("count").whole()?, meshopt.get("byteStride").whole()?);
         self.spend((count as u64).saturating_mul(stride as u64), &meshopt)?;
-        let (source, mut bytes) =
-            (self.document.bytes(&meshopt)?, vec![0; count.saturating_mul(stride)]);
-        let filter = meshopt
-            .optional("filter")
-            .map_or(Ok(MeshoptFilter::None), |name| MeshoptFilter::from_name(name.text()));
-        MeshoptMode::from_name(meshopt.get("mode").text())
-            .and_then(|mode| {
-                draco_gltf::meshopt::decode_buffer_view(
-                    &mut bytes, source, mode, filter?, count, stride,
-                )
-            })
-            .map_err(|error| meshopt.error(error.to_string().escape_debug()))?;
+        let bytes =
+            compression::decode_meshopt(&meshopt, self.document.bytes(&meshopt)?, count, stride)?;
         Ok(slot.get_or_init(|| bytes))
     }
 
@@ -96,9 +86,10 @@ impl<'a> Decoder<'a> {
         let sparse =
             item.optional("sparse").map(|sparse| {
                 let (changed, indices) = (sparse.get("count").whole()?, sparse.get("indices"));
-                let places = self
-                    .table(&indices, component_type(&indices)?, 1, changed)?
-                    .read(0..changed, |place| place as u32);
+                let table = self.table(&indices, component_type(&indices)?, 1, changed)?;
+                let mut places = vec![0.0; changed];
+                table.read(0, &mut places);
+                let places: Vec<u32> = places.iter().map(|&place| place as u32).collect();
                 match places.iter().find(|&&place| place as usize >= count) {
                     Some(place) => Err(indices
                         .error(format!("index {place} is past the accessor's {count} items"))),
@@ -161,28 +152,19 @@ struct Table<'a> {
 }
 
 impl Table<'_> {
-    fn read<T: Copy + Default>(
-        &self,
-        rows: impl ExactSizeIterator<Item = usize> + Clone,
-        convert: impl Fn(f64) -> T,
-    ) -> Vec<T> {
-        let mut values = vec![T::default(); rows.len() * self.width];
-        for component in 0..self.width {
-            let (offset, mut place) = (component * self.kind.size(), component);
-            self.kind.read(
-                self.bytes,
-                rows.clone().map(|row| row * self.stride + offset),
-                false,
-                |value| {
-                    values[place] = convert(value);
-                    place += self.width;
-                },
-            );
+    /// Fills `out` with the components of whole items, from this one on.
+    fn read(&self, first: usize, out: &mut [f64]) {
+        let size = self.kind.size();
+        if self.stride == size * self.width {
+            return self.kind.read_strided(&self.bytes[first * self.stride..], size, false, out);
         }
-        values
+        for (row, item) in out.chunks_mut(self.width).enumerate() {
+            self.kind.read_strided(&self.bytes[(first + row) * self.stride..], size, false, item);
+        }
     }
 }
 
+/// Numbers of one type, in items of one width.
 pub(super) struct Accessor<'a> {
     pub item: Item<'a>,
     pub count: usize,
@@ -196,21 +178,12 @@ pub(super) struct Accessor<'a> {
 
 impl<'a> Accessor<'a> {
     /// An attribute that came out of a Draco stream, which `item` declared.
-    pub fn unpacked(item: Item<'a>, attribute: &'a PackedAttribute) -> Result<Self> {
-        let kind = scalar(attribute.component_type().to_gltf() as usize)
-            .ok_or_else(|| item.error("not a component type"))?;
-        let width = attribute.components().into();
+    pub fn unpacked(item: Item<'a>, attribute: &'a Unpacked) -> Result<Self> {
+        let &Unpacked { component_type, width, count, normalized, .. } = attribute;
+        let kind = scalar(component_type).ok_or_else(|| item.error("not a component type"))?;
         let base =
-            Some(Table { bytes: attribute.bytes(), stride: kind.size() * width, kind, width });
-        Ok(Self {
-            item,
-            count: attribute.count(),
-            width,
-            kind,
-            normalized: attribute.normalized(),
-            base,
-            sparse: None,
-        })
+            Some(Table { bytes: &attribute.bytes, stride: kind.size() * width, kind, width });
+        Ok(Self { item, count, width, kind, normalized, base, sparse: None })
     }
 
     /// The type of the numbers, unless they are normalised and so stand for fractions.
@@ -224,11 +197,21 @@ impl<'a> Accessor<'a> {
     }
 
     /// The components of all items, or of those in `selection`, which is ascending and in range.
-    pub fn values<T: Copy + Default>(
-        &self,
-        selection: Option<&[u32]>,
-        convert: impl Fn(f64) -> T,
-    ) -> Vec<T> {
+    pub fn values<T: Component>(&self, selection: Option<&[u32]>) -> Vec<T> {
+        let mut values =
+            vec![T::from_f64(0.0); selection.map_or(self.count, <[u32]>::len) * self.width];
+        self.decode(selection, &mut |row, numbers| {
+            for (value, &number) in values[row * self.width..].iter_mut().zip(numbers) {
+                *value = T::from_f64(number);
+            }
+        });
+        values
+    }
+
+    /// Calls `take` with runs of items, each after the place of its first. Zeros may be skipped.
+    fn decode(&self, selection: Option<&[u32]>, take: &mut dyn FnMut(usize, &[f64])) {
+        /// Items that are widened at a time, few enough to stay in the cache.
+        const RUN: usize = 512;
         let full = match self.kind {
             NumberType::I8 if self.normalized => Some(127.0),
             NumberType::U8 if self.normalized => Some(255.0),
@@ -236,40 +219,75 @@ impl<'a> Accessor<'a> {
             NumberType::U16 if self.normalized => Some(65535.0),
             _ => None,
         };
-        let convert = |value: f64| convert(full.map_or(value, |full| (value / full).max(-1.0)));
-        let mut values = match (self.base, selection) {
-            (Some(base), Some(rows)) => base.read(rows.iter().map(|&row| row as usize), convert),
-            (Some(base), None) => base.read(0..self.count, convert),
-            (None, _) => {
-                vec![T::default(); selection.map_or(self.count, <[u32]>::len) * self.width]
-            }
-        };
-        if let Some((places, changes)) = &self.sparse {
-            for (place, change) in
-                places.iter().zip(changes.read(0..places.len(), convert).chunks(self.width))
-            {
-                if let Some(row) =
-                    selection.map_or(Some(*place as usize), |rows| rows.binary_search(place).ok())
-                {
-                    values[row * self.width..][..self.width].copy_from_slice(change);
+        let mut buffer = vec![0.0; RUN.min(self.count.max(1)) * self.width];
+        let mut copy = |table: &Table<'_>, first: usize, count: usize, row: usize| {
+            let numbers = &mut buffer[..count * self.width];
+            table.read(first, numbers);
+            if let Some(full) = full {
+                for number in &mut *numbers {
+                    *number = (*number / full).max(-1.0);
                 }
             }
+            take(row, numbers);
+        };
+        match (&self.base, selection) {
+            (Some(base), Some(rows)) => {
+                (0..rows.len()).for_each(|row| copy(base, rows[row] as usize, 1, row))
+            }
+            (Some(base), None) => (0..self.count)
+                .step_by(RUN)
+                .for_each(|row| copy(base, row, RUN.min(self.count - row), row)),
+            (None, _) => {}
         }
-        values
+        let Some((places, changes)) = &self.sparse else { return };
+        for (change, place) in places.iter().enumerate() {
+            if let Some(row) =
+                selection.map_or(Some(*place as usize), |rows| rows.binary_search(place).ok())
+            {
+                copy(changes, change, 1, row);
+            }
+        }
     }
 
-    /// Likewise, as finite vectors of the expected width.
+    /// The [`values`](Self::values) as finite vectors of the expected width.
     pub fn vectors<const N: usize>(&self, selection: Option<&[u32]>) -> Result<Vec<[f32; N]>> {
-        if self.width != N {
+        let values = self.finite_floats(N, selection)?;
+        Ok(bytemuck::try_cast_vec(values)
+            .unwrap_or_else(|(_, values)| values.as_chunks().0.to_vec()))
+    }
+
+    fn finite_floats(&self, width: usize, selection: Option<&[u32]>) -> Result<Vec<f32>> {
+        if self.width != width {
             return Err(self
                 .item
-                .error(format!("expected items of {N} numbers, not {}", self.width)));
+                .error(format!("expected items of {width} numbers, not {}", self.width)));
         }
-        let values = self.values(selection, |value| value as f32);
-        let vectors = bytemuck::try_cast_vec(values)
-            .unwrap_or_else(|(_, values)| values.as_chunks().0.to_vec());
-        crate::error::require_all_finite("item", &vectors)
+        let values = self.values(selection);
+        crate::error::require_rows_finite("item", &values, width)
             .map_err(|error| self.item.error(error))?;
-        Ok(vectors)
+        Ok(values)
+    }
+}
+
+/// A type that an accessor's numbers can be read as.
+pub(super) trait Component: Copy {
+    fn from_f64(number: f64) -> Self;
+}
+
+impl Component for f64 {
+    fn from_f64(number: f64) -> Self {
+        number
+    }
+}
+
+impl Component for f32 {
+    fn from_f64(number: f64) -> Self {
+        number as f32
+    }
+}
+
+impl Component for u32 {
+    fn from_f64(number: f64) -> Self {
+        number as u32
     }
 }

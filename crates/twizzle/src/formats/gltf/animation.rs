@@ -108,7 +108,7 @@ pub(super) fn rewrite_keys<T>(
             }) else {
                 continue;
             };
-            let values = output.values(None, |value| value as f32);
+            let values = output.values::<f32>(None);
             let is_cubic = sampler.get("interpolation").text() == "CUBICSPLINE";
             let mut keys = Keys { values: values.clone(), is_cubic };
             change(picked, &mut keys);

@@ -87,7 +87,7 @@ fn instances(
         let numbers = accessor.count as u64 * (accessor.width + weights.len()) as u64;
         decoder.spend(numbers * NUMBER_BYTES, &reference)?;
         instances.resize(accessor.count.max(instances.len()), template.clone());
-        let values = accessor.values(None, |value| value);
+        let values = accessor.values::<f64>(None);
         for (instance, value) in instances.iter_mut().zip(values.chunks(accessor.width)) {
             match semantic {
                 "TRANSLATION" | "SCALE" => instance[semantic.to_lowercase()] = value.into(),

@@ -5,6 +5,7 @@ mod accessor;
 mod animation;
 mod builder;
 mod channels;
+mod compression;
 mod container;
 mod document;
 mod edit;

@@ -2,11 +2,8 @@
 
 use std::collections::HashSet;
 
-use draco_gltf::{
-    DecodeLimits, DracoPrimitiveContract, DracoPrimitiveExtension, JsonValue, PackedGeometry,
-};
-
 use super::accessor::{Accessor, Decoder, width};
+use super::compression::decode_draco;
 use super::extensions::{DRACO, OUTLINE};
 use super::json::Item;
 use super::material::UvSource;
@@ -52,24 +49,17 @@ pub(super) fn decode(
     placement: Placement,
 ) -> Result<Mesh> {
     let (mesh, primitive) = (&scene.mesh(placement), &scene.primitive(placement));
-    let draco = primitive
-        .extension(DRACO)
-        .map(|draco| decode_draco(decoder, primitive, &draco))
-        .transpose()?;
+    let draco = primitive.extension(DRACO);
+    let (unpacked, unpacked_indices) = match &draco {
+        Some(draco) => decode_draco(primitive, draco, decoder.view(&draco.get("bufferView"))?)?,
+        None => Default::default(),
+    };
     let mut accessors = Vec::new();
     for (semantic, reference) in primitive.get("attributes").members() {
-        accessors.push(
-            match draco
-                .iter()
-                .flat_map(PackedGeometry::attributes)
-                .find(|packed| packed.semantic() == semantic)
-            {
-                Some(packed) => {
-                    (semantic, Accessor::unpacked(reference.follow("accessors")?, packed)?)
-                }
-                None => (semantic, decoder.accessor(&reference)?),
-            },
-        );
+        accessors.push(match unpacked.iter().find(|packed| packed.semantic == semantic) {
+            Some(packed) => (semantic, Accessor::unpacked(reference.follow("accessors")?, packed)?),
+            None => (semantic, decoder.accessor(&reference)?),
+        });
     }
     let positions = accessors.iter().find(|(semantic, _)| *semantic == "POSITION").map(|it| &it.1);
     let count = positions.map_or(0, |positions| positions.count);
@@ -83,21 +73,12 @@ pub(super) fn decode(
     crate::error::require_at_most("vertices", Mesh::LIMIT, count)
         .map_err(|error| primitive.error(error))?;
 
-    let mut indices =
-        match (draco.as_ref().and_then(PackedGeometry::indices), primitive.optional("indices")) {
-            (Some(packed), _) => packed
-                .bytes()
-                .as_chunks()
-                .0
-                .iter()
-                .map(|&bytes| u32::from_le_bytes(bytes))
-                .collect(),
-            (None, Some(reference)) => {
-                decoder.accessor(&reference)?.values(None, |index| index as u32)
-            }
-            (None, None) if primitive.whole_or("mode", TRIANGLES)? == POINTS => Vec::new(),
-            (None, None) => (0..count as u32).collect(),
-        };
+    let mut indices = match (unpacked_indices, primitive.optional("indices")) {
+        (Some(indices), _) => indices,
+        (None, Some(reference)) => decoder.accessor(&reference)?.values::<u32>(None),
+        (None, None) if primitive.whole_or("mode", TRIANGLES)? == POINTS => Vec::new(),
+        (None, None) => (0..count as u32).collect(),
+    };
     if let Some(index) = indices.iter().max().filter(|&&index| index as usize >= count) {
         return Err(primitive
             .get("indices")
@@ -122,7 +103,7 @@ pub(super) fn decode(
             }
             name => {
                 reader.check_count(accessor)?;
-                let values = accessor.values(reader.selection, |value| value);
+                let values = accessor.values::<f64>(reader.selection);
                 // A standard attribute's integers are quantised amounts, not labels.
                 let stored_as = accessor.plain_type().filter(|_| name.starts_with('_'));
                 result.attributes.push(Attribute {
@@ -153,7 +134,7 @@ pub(super) fn decode(
     if let Some(outline) =
         primitive.extension(OUTLINE).and_then(|outline| outline.optional("indices"))
     {
-        let ends = decoder.booked_accessor(&outline)?.values(None, |end| end as u32);
+        let ends = decoder.booked_accessor(&outline)?.values::<u32>(None);
         let edge = |&[a, b]: &[u32; 2]| Some([reader.place_of(a)?, reader.place_of(b)?]);
         result.outline = ends.as_chunks().0.iter().filter_map(edge).collect();
     }
@@ -239,7 +220,7 @@ impl Reader<'_> {
                 2,
                 uv_source.for_changes().apply(self.vectors(accessor)?).into_flattened(),
             ),
-            (_, width) => (semantic, width, accessor.values(self.selection, |value| value as f32)),
+            (_, width) => (semantic, width, accessor.values::<f32>(self.selection)),
         };
         Ok(Attribute {
             width,
@@ -295,34 +276,4 @@ fn connect(mut indices: Vec<u32>, mode: usize) -> Option<Mesh> {
         _ => return None,
     }
     Some(mesh)
-}
-
-fn decode_draco(
-    decoder: &Decoder<'_>,
-    primitive: &Item<'_>,
-    draco: &Item<'_>,
-) -> Result<PackedGeometry> {
-    let (mut contract, mut most) = (DracoPrimitiveContract::new(), 0);
-    let mut count = |reference: &Item<'_>| {
-        reference.follow("accessors")?.get("count").whole().inspect(|&count| most = count.max(most))
-    };
-    for (semantic, reference) in primitive.get("attributes").members() {
-        contract = contract.with_attribute(
-            semantic,
-            count(&reference)? as u64,
-            reference.follow("accessors")?.value["normalized"] == true,
-        );
-    }
-    if let Some(indices) = primitive.optional("indices") {
-        contract = contract.with_indices(count(&indices)? as u64);
-    }
-    // The declared counts are within the document's limit, and the stream may not go far past them.
-    let limits =
-        DecodeLimits::default().with_max_points(4 * most as u64).with_max_faces(4 * most as u64);
-    let bytes = decoder.view(&draco.get("bufferView"))?;
-    let json =
-        JsonValue::parse(draco.value.to_string().as_bytes()).map_err(|error| draco.error(error))?;
-    let decoded = DracoPrimitiveExtension::from_json(&json)
-        .and_then(|extension| extension.decode(bytes, &contract.with_limits(limits)));
-    decoded.map_err(|error| draco.error(error.to_string().escape_debug()))
 }

@@ -63,7 +63,7 @@ pub fn write(
         builder.json["images"][number] = image;
     }
     let Builder { mut json, buffers, mut notices, .. } = builder;
-    notices.extend(losses(model, "glTF", |feature| {
+    notices.extend(losses(model, "glTF", &|feature| {
         !matches!(
             feature,
             Feature::FaceValues

@@ -1,6 +1,6 @@
 //! Reads MTL material libraries. A fault in one costs only what it describes.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use super::material_text::{Map, MaterialText, Statement, find};
@@ -26,14 +26,13 @@ pub(super) struct Library<'a> {
 impl<'a> Library<'a> {
     /// Reads the libraries that these `mtllib` statements name.
     pub fn open(
-        mut statements: Vec<String>,
+        statements: Vec<String>,
         companions: &'a mut dyn Companions,
         notices: &'a mut Vec<String>,
     ) -> Self {
         let mut definitions = HashMap::new();
-        statements.sort();
-        statements.dedup();
-        for statement in &statements {
+        let mut seen = HashSet::new();
+        for statement in statements.iter().filter(|statement| seen.insert(*statement)) {
             let mut open = |path: &str| {
                 let folder = path.rfind(['/', '\\']).map_or("", |end| &path[..=end]);
                 companions

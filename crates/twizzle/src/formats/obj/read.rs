@@ -1,4 +1,4 @@
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 
 use super::material_reader::Library;
 use super::material_text::{MaterialText, Placing};
@@ -52,7 +52,7 @@ struct Obj<'a> {
     seams: Seams<[u32; 2]>,
     libraries: Vec<String>,
     has_curves: bool,
-    unknown_keywords: BTreeSet<String>,
+    unknown_keywords: Vec<String>,
     /// The group of each `s` statement so far. Faces before the first are flat.
     smoothing: Vec<u32>,
     /// The object, group and material that elements now go to.
@@ -117,7 +117,13 @@ impl<'a> Obj<'a> {
                     continue;
                 }
                 Event::Curve => self.has_curves = true,
-                Event::Unknown(keyword) => _ = self.unknown_keywords.insert(keyword),
+                Event::Unknown(keyword) => {
+                    if self.unknown_keywords.len() < MOST_LISTED
+                        && !self.unknown_keywords.contains(&keyword)
+                    {
+                        self.unknown_keywords.push(keyword);
+                    }
+                }
             }
             self.current_group = None;
         }
@@ -182,8 +188,7 @@ impl<'a> Obj<'a> {
         }
 
         if !self.unknown_keywords.is_empty() {
-            let keywords = Vec::from_iter(self.unknown_keywords.into_iter().take(MOST_LISTED));
-            notices.push(format!("left out the statements {}", keywords.join(", ")));
+            notices.push(format!("left out the statements {}", self.unknown_keywords.join(", ")));
         }
 
         let (origin, positions) = self.positions.finish();

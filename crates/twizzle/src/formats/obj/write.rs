@@ -101,7 +101,7 @@ pub fn write(
         MaterialStatements,
         Comments,
     ];
-    Ok([names.notices, losses(model, "OBJ", |feature| held.contains(&feature))].concat())
+    Ok([names.notices, losses(model, "OBJ", &|feature| held.contains(&feature))].concat())
 }
 
 /// Starts a part with its object and group. One that differs from the last only in its material

@@ -191,7 +191,7 @@ fn extent(
     let field = bytes.get(at..at.checked_add(kind.size())?)?;
     let mut length = f64::from(field[0]);
     if kind != NumberType::U8 {
-        kind.read(field, 0..1, big_endian, |value| length = value);
+        kind.read_strided(field, 0, big_endian, std::slice::from_mut(&mut length));
     }
     (0.0..=bytes.len() as f64).contains(&length).then_some((at + kind.size(), length as usize))
 }
@@ -240,23 +240,39 @@ fn parse_binary(
     let (passes, repeats, stride) =
         if uniform { (1, rows.count, bytes.len() / rows.count) } else { (rows.count, 1, 0) };
     let mut at = 0;
+    let mut items = vec![0.0; repeats];
     for _ in 0..passes {
         for (property, Column { values, ends }) in element.properties.iter().zip(&mut rows.columns)
         {
             let (start, length) = extent(property, bytes, at, big_endian).unwrap_or_default();
             let (size, before) = (property.kind.size(), values.len());
             values.resize(before + repeats * length, 0.0);
-            for item in 0..length {
-                let mut place = before + item;
-                property.kind.read(
-                    bytes,
-                    (0..repeats).map(|row| start + item * size + row * stride),
+            if length == 1 {
+                property.kind.read_strided(
+                    &bytes[start..],
+                    stride,
                     big_endian,
-                    |value| {
-                        values[place] = value;
-                        place += length;
-                    },
+                    &mut values[before..],
                 );
+            } else if repeats == 1 {
+                property.kind.read_strided(
+                    &bytes[start..],
+                    size,
+                    big_endian,
+                    &mut values[before..],
+                );
+            } else {
+                for item in 0..length {
+                    property.kind.read_strided(
+                        &bytes[start + item * size..],
+                        stride,
+                        big_endian,
+                        &mut items,
+                    );
+                    for (row, &value) in items.iter().enumerate() {
+                        values[before + row * length + item] = value;
+                    }
+                }
             }
             if property.list.is_some() {
                 ends.extend((1..=repeats).map(|row| before + row * length));

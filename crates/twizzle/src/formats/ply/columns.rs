@@ -77,10 +77,10 @@ pub(super) fn of_vertices<'a>(model: &Model, mesh: &'a Mesh, names: &mut Names) 
         }
     }
     add_attributes(&mut columns, &mesh.attributes, names, has_meaning);
-    if let Some(layout) = layout {
-        columns.sort_by_cached_key(|column| layout.rank(&column.name));
-    }
-    columns
+    let rank = |column: &Column<'_>| layout.map_or(0, |layout| layout.rank(&column.name)) as f64;
+    let order = crate::sorting::ascending(&mut columns.iter().map(rank));
+    let mut columns: Vec<_> = columns.into_iter().map(Some).collect();
+    order.into_iter().filter_map(|place| columns[place].take()).collect()
 }
 
 pub(super) fn of_faces<'a>(mesh: &'a Mesh, names: &mut Names) -> Vec<Column<'a>> {

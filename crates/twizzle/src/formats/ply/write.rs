@@ -90,7 +90,7 @@ pub fn write(
     write_rows(out, mesh.lines.len(), |row, record| {
         record.extend(mesh.lines[row].map(u32::to_le_bytes).as_flattened())
     })?;
-    Ok([names.notices, losses(model, "PLY", |feature| held.contains(&feature))].concat())
+    Ok([names.notices, losses(model, "PLY", &|feature| held.contains(&feature))].concat())
 }
 
 fn declare(columns: &[Column<'_>], out: &mut dyn Write) -> io::Result<()> {

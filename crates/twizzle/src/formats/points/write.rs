@@ -98,6 +98,6 @@ pub fn write(model: &Model, style: Style, out: &mut dyn Write) -> io::Result<Vec
         }
         line.end_line();
     })?;
-    Ok([headings.notices, losses(model, "this point list", |feature| held.contains(&feature))]
+    Ok([headings.notices, losses(model, "this point list", &|feature| held.contains(&feature))]
         .concat())
 }

@@ -37,7 +37,7 @@ pub fn write(model: &Model, out: &mut dyn Write) -> io::Result<Vec<String>> {
             record.extend([0, 0]);
         })?;
     }
-    Ok(losses(model, "STL", |feature| feature == Feature::Triangles))
+    Ok(losses(model, "STL", &|feature| feature == Feature::Triangles))
 }
 
 fn write_text(model: &Model, out: &mut dyn Write) -> io::Result<Vec<String>> {
@@ -61,7 +61,7 @@ fn write_text(model: &Model, out: &mut dyn Write) -> io::Result<Vec<String>> {
         writeln!(out, "endsolid {name}")?;
     }
     let mut notices = names.notices;
-    notices.extend(losses(model, "STL", |feature| {
+    notices.extend(losses(model, "STL", &|feature| {
         matches!(feature, Feature::Triangles | Feature::Parts | Feature::PartNames)
     }));
     notices.push(

@@ -1,0 +1,60 @@
+//! What every frontend does with the files that it is given.
+
+use std::path::{Path, PathBuf};
+
+use twizzle::sample::Shape;
+use twizzle::{Model, Up};
+
+use crate::error::Result;
+use crate::model::open_with_assets;
+use crate::picture::{is_picture, open_image};
+
+/// Opens a job's files, and remembers them so that none is saved over.
+///
+/// ```no_run
+/// let mut inputs = twizzle_io::Inputs::default();
+/// let (model, _notices) = inputs.open_model("vase.obj")?;
+/// if !inputs.contains("out.obj") {
+///     twizzle_io::save(&model, "out.obj")?;
+/// }
+/// # Ok::<(), twizzle_io::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Inputs {
+    /// A folder that models may take companions from, beside their own.
+    pub assets: Option<PathBuf>,
+    /// Which way is up in every model, in place of what its format suggests.
+    pub up: Option<Up>,
+    paths: Vec<PathBuf>,
+}
+
+impl Inputs {
+    /// A model, and what was left out or had to be assumed.
+    pub fn open_model(&mut self, path: impl AsRef<Path>) -> Result<(Model, Vec<String>)> {
+        let mut opened = open_with_assets(path, self.assets.as_deref())?;
+        self.paths.extend(opened.files);
+        opened.model.up = self.up.unwrap_or(opened.model.up);
+        Ok((opened.model, opened.notices))
+    }
+
+    /// Likewise, for a model or a picture.
+    pub fn open_shape(&mut self, path: impl AsRef<Path>) -> Result<(Shape, Vec<String>)> {
+        let path = path.as_ref();
+        if !is_picture(path) {
+            return self.open_model(path).map(|(model, notices)| (model.into(), notices));
+        }
+        self.paths.push(path.to_owned());
+        Ok((open_image(path)?.into(), Vec::new()))
+    }
+
+    /// Every file that has been read, each model before its companions.
+    pub fn paths(&self) -> &[PathBuf] {
+        &self.paths
+    }
+
+    /// Whether a path is one of those files, under any name.
+    pub fn contains(&self, path: impl AsRef<Path>) -> bool {
+        let is_same = |input| same_file::is_same_file(input, &path).unwrap_or(false);
+        path.as_ref().is_file() && self.paths.iter().any(is_same)
+    }
+}

@@ -1,0 +1,93 @@
+//! What the person has set up: everything that the picture and the saved files depend on.
+
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use twizzle::deform::{Extent, Step};
+use twizzle::morph::{Choreography, Sequence};
+use twizzle::sample::Shape;
+use twizzle::show::{Act, Show};
+use twizzle::{Deformer, Model};
+use twizzle_examples::Result;
+use twizzle_io::Inputs;
+
+pub type Progress<'a> = &'a mut dyn FnMut(f32) -> ControlFlow<()>;
+
+pub struct Input {
+    pub name: String,
+    pub shape: Shape,
+    /// The file and its companions. A built-in shape has none.
+    pub files: Inputs,
+    /// What the sliders are scaled by.
+    pub longest_side: f64,
+}
+
+impl Input {
+    pub fn new(name: impl Into<String>, shape: Shape, files: Inputs) -> Self {
+        let bounds = if let Shape::Model(model) = &shape { model.bounds() } else { None };
+        let longest_side = bounds.map_or(1.0, |bounds| bounds.size().max().into());
+        Self { name: name.into(), shape, files, longest_side }
+    }
+
+    /// The input, and any notices.
+    pub fn open(path: PathBuf) -> Result<(Self, Vec<String>)> {
+        let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let mut files = Inputs::default();
+        let (shape, notices) = files.open_shape(&path)?;
+        if matches!(&shape, Shape::Model(model) if model.vertex_count() == 0) {
+            return Err(format!("{name}: the model is empty").into());
+        }
+        Ok((Self::new(name, shape, files), notices))
+    }
+}
+
+/// An input is itself and no other, however alike they are.
+impl PartialEq for Input {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
+}
+
+/// The part of the setup that takes time to prepare.
+#[derive(Clone, PartialEq)]
+pub enum Subject {
+    Deform { input: Arc<Input>, steps: Vec<Step> },
+    Morph { inputs: Vec<Arc<Input>>, points: usize },
+}
+
+impl Subject {
+    pub fn inputs(&self) -> &[Arc<Input>] {
+        match self {
+            Self::Deform { input, .. } => std::slice::from_ref(input),
+            Self::Morph { inputs, .. } => inputs,
+        }
+    }
+
+    /// The model that is being deformed.
+    pub fn model(&self) -> Option<&Model> {
+        let Self::Deform { input, .. } = self else { return None };
+        if let Shape::Model(model) = &input.shape { Some(model) } else { None }
+    }
+
+    /// The steps as they lie on a model.
+    pub fn stack_on(&self, model: &Model) -> Result<Vec<Deformer>> {
+        let Self::Deform { steps, .. } = self else { return Ok(Vec::new()) };
+        Ok(Step::place_all(steps, model, Extent::Surface)?.0)
+    }
+
+    pub fn prepare(&self, progress: Progress<'_>) -> Result<Show> {
+        if let Some(model) = self.model() {
+            return Ok(Act::new(model.clone(), self.stack_on(model)?)?.into());
+        }
+        let (Self::Morph { points, .. }, [_, _, ..]) = (self, self.inputs()) else {
+            return Err("Add another shape to morph into.".into());
+        };
+        let shapes: Vec<Shape> = self.inputs().iter().map(|input| input.shape.clone()).collect();
+        Ok(Show::Morph(Sequence::with_progress(
+            &shapes,
+            &Choreography::default().with_points(*points),
+            progress,
+        )?))
+    }
+}

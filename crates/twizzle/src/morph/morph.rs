@@ -1,0 +1,245 @@
+use std::sync::Arc;
+
+use nalgebra::Vector3;
+
+use super::Motion;
+use super::formula::Moment;
+use super::kernel::{Paths, blend_attribute, blend_floats};
+use crate::error::{
+    Error, Result, require, require_all_finite, require_fractions, require_length, require_positive,
+};
+use crate::real::{Dual, Real, Sparse, Vec3, each};
+use crate::{Bounds, Mesh, Up};
+
+/// Point `i` of one shape travelling to point `i` of another as `t` goes from 0 to 1.
+///
+/// Cloning one is cheap: the shapes are shared.
+#[derive(Clone, Debug)]
+pub struct Morph {
+    from: Arc<Mesh>,
+    to: Arc<Mesh>,
+    motion: Motion,
+    /// A stagger runs down this.
+    up: Up,
+    /// The radius round both shapes, once the motion needs it.
+    radius: f32,
+    delays: Option<Arc<[f32]>>,
+    launches: Option<Arc<[[f32; 3]]>>,
+}
+
+impl Morph {
+    /// Pairs two shapes' points in the order that they have. They need the same number.
+    pub fn new(from: impl Into<Arc<Mesh>>, to: impl Into<Arc<Mesh>>) -> Result<Self> {
+        let (from, to): (Arc<Mesh>, Arc<Mesh>) = (from.into(), to.into());
+        match (from.positions.len(), to.positions.len()) {
+            (from, to) if from != to => Err(Error::UnequalCounts { from, to }),
+            _ => Ok(Self {
+                from,
+                to,
+                motion: Motion::default(),
+                up: Up::Y,
+                radius: 0.0,
+                delays: None,
+                launches: None,
+            }),
+        }
+    }
+
+    pub(super) fn with_up(self, up: Up) -> Self {
+        Self { up, ..self }
+    }
+
+    /// Sets how the points travel. Unless they have [delays](Self::with_delays) already, a stagger
+    /// runs down the up axis, with a little scatter.
+    pub fn with_motion(mut self, motion: Motion) -> Result<Self> {
+        motion.check()?;
+        self.motion = motion;
+        let Some(bounds) =
+            self.from.bounds().into_iter().chain(self.to.bounds()).reduce(Bounds::union)
+        else {
+            return Ok(self);
+        };
+        self.radius = bounds.size().amax() / 2.0;
+        if motion.stagger > 0.0 && self.delays.is_none() {
+            let delay = |((from, to), index): ((&[f32; 3], &[f32; 3]), u32)| {
+                let up = self.up.axis();
+                let depth = (bounds.max[up] - from[up].midpoint(to[up]))
+                    / bounds.size()[up].max(f32::MIN_POSITIVE);
+                // Multiples of the golden ratio fill an interval evenly.
+                let scatter = index.wrapping_mul(0x9E37_79B9) as f32 / 2_f32.powi(32);
+                (0.85 * depth + 0.15 * scatter).clamp(0.0, 1.0)
+            };
+            self.delays = Some(
+                self.from.positions.iter().zip(&self.to.positions).zip(0..).map(delay).collect(),
+            );
+        }
+        Ok(self)
+    }
+
+    /// Sets each point's place in the [stagger](Motion::stagger), from 0, first to leave, to 1.
+    pub fn with_delays(self, delays: impl Into<Arc<[f32]>>) -> Result<Self> {
+        let delays: Arc<[f32]> = delays.into();
+        require_length("delays", self.point_count(), delays.len())?;
+        require_fractions("each delay", &delays)?;
+        Ok(Self { delays: Some(delays), ..self })
+    }
+
+    /// A morph to `to` that starts where this one is at `t`, with every point's velocity as it is.
+    /// `duration` is how long the new one will take, as a multiple of this one's time.
+    pub fn redirect(&self, t: f32, to: impl Into<Arc<Mesh>>, duration: f32) -> Result<Self> {
+        require_positive("the duration", &[duration])?;
+        let mut new =
+            Self::new(self.cloud_at(t)?, to)?.with_up(self.up).with_motion(self.motion)?;
+        let (now, start) = (self.moment(t)?, new.moment(0.0)?);
+        let launch = |point: u32| {
+            (self.velocity(&now, point as usize) * duration - new.velocity(&start, point as usize))
+                .into()
+        };
+        let launches: Vec<[f32; 3]> = crate::parallel::tabulate(self.point_count(), launch);
+        require_all_finite("velocity", &launches)?;
+        new.launches = Some(launches.into());
+        Ok(new)
+    }
+
+    /// The shape at `t = 0`.
+    pub fn start(&self) -> &Arc<Mesh> {
+        &self.from
+    }
+
+    /// The shape at `t = 1`.
+    pub fn end(&self) -> &Arc<Mesh> {
+        &self.to
+    }
+
+    /// The number of points.
+    pub fn point_count(&self) -> usize {
+        self.from.positions.len()
+    }
+
+    /// Writes every point's position at `t` into `out`. At or below 0 that is exactly the first
+    /// shape, and at or above 1 exactly the second.
+    pub fn positions_at(&self, t: f32, out: &mut [[f32; 3]]) -> Result<()> {
+        let moment = self.moment(t)?;
+        require_length("output positions", self.point_count(), out.len())?;
+        let (from, to) = (&self.from.positions[..], &self.to.positions[..]);
+        if self.motion.stagger == 0.0 && self.motion.swirl == 0.0 && self.launches.is_none() {
+            blend_floats(
+                from.as_flattened(),
+                to.as_flattened(),
+                moment.progress(0.0),
+                out.as_flattened_mut(),
+            );
+        } else {
+            Paths {
+                from,
+                to,
+                delays: self.delay_list(),
+                launches: self.launches.as_deref().unwrap_or_default(),
+            }
+            .write(&moment, out);
+        }
+        Ok(())
+    }
+
+    /// Writes every point's colour at `t`. A shape that has none is white.
+    pub fn colors_at(&self, t: f32, out: &mut [[f32; 4]]) -> Result<()> {
+        require_length("output colours", self.point_count(), out.len())?;
+        blend_attribute(
+            [&self.from.colors, &self.to.colors],
+            [1.0; 4],
+            &self.moment(t)?,
+            self.delay_list(),
+            out,
+            |color| color,
+        );
+        Ok(())
+    }
+
+    /// Writes every point's unit normal at `t`. It is zero where neither shape has any.
+    pub fn normals_at(&self, t: f32, out: &mut [[f32; 3]]) -> Result<()> {
+        require_length("output normals", self.point_count(), out.len())?;
+        let unit = |[x, y, z]: [f32; 3]| {
+            let Vec3 { x, y, z } = Vec3::new(x, y, z).normalized();
+            [x, y, z]
+        };
+        blend_attribute(
+            [&self.from.normals, &self.to.normals],
+            [0.0; 3],
+            &self.moment(t)?,
+            self.delay_list(),
+            out,
+            unit,
+        );
+        Ok(())
+    }
+
+    /// The points at `t`, as a new cloud, with colours and normals if either shape has them.
+    pub fn cloud_at(&self, t: f32) -> Result<Mesh> {
+        let count = self.point_count();
+        let mut positions = vec![[0.0; 3]; count];
+        self.positions_at(t, &mut positions)?;
+        let mut cloud = Mesh::cloud(positions)?;
+        if self.from.colors.len() + self.to.colors.len() > 0 {
+            cloud.colors = vec![[0.0; 4]; count];
+            self.colors_at(t, &mut cloud.colors)?;
+        }
+        if self.from.normals.len() + self.to.normals.len() > 0 {
+            cloud.normals = vec![[0.0; 3]; count];
+            self.normals_at(t, &mut cloud.normals)?;
+        }
+        Ok(cloud)
+    }
+
+    /// Each point's `delay` for the [`shader`](super::shader()), if any is needed.
+    pub fn delays(&self) -> Option<&Arc<[f32]>> {
+        self.delays.as_ref().filter(|_| self.motion.stagger > 0.0)
+    }
+
+    /// Each point's `launch` for the [`shader`](super::shader()). Only a redirected morph has them.
+    pub fn launches(&self) -> Option<&Arc<[[f32; 3]]>> {
+        self.launches.as_ref()
+    }
+
+    /// The [`shader`](super::shader())'s `moment` at `t`.
+    pub fn shader_parameters(&self, t: f32) -> Result<[[f32; 4]; 3]> {
+        Ok(self.moment(t)?.block())
+    }
+
+    fn delay_list(&self) -> &[f32] {
+        self.delays().map_or(&[], |delays| delays)
+    }
+
+    #[inline]
+    fn moment(&self, t: f32) -> Result<Moment<f32>> {
+        require(!t.is_nan(), "t", "a number")?;
+        let Motion { easing, stagger, swirl } = self.motion;
+        let swirl =
+            if self.radius > 1e-30 { [swirl * self.radius, 0.8 / self.radius] } else { [0.0; 2] };
+        Ok(Moment {
+            t: t.clamp(0.0, 1.0),
+            lag: stagger / (1.0 - stagger),
+            swirl,
+            easing: easing.coefficients(),
+        })
+    }
+
+    /// For each unit of `t`, from the path's own derivative.
+    fn velocity(&self, moment: &Moment<f32>, point: usize) -> Vector3<f32> {
+        let fixed = |value: f32| Dual::fixed(Sparse::new(value));
+        let vector = |[x, y, z]: [f32; 3]| Vec3::new(fixed(x), fixed(y), fixed(z));
+        let block = moment.block();
+        let mut moment = Moment::from_block(|index| fixed(block.as_flattened()[index]));
+        moment.t.gradient.x = moment.t.value.constant(1.0);
+        let progress = moment.progress(fixed(self.delay_list().get(point).copied().unwrap_or(0.0)));
+        let launch = vector(self.launches.as_ref().map_or([0.0; 3], |launches| launches[point]));
+        let path = moment.unswirled(
+            vector(self.from.positions[point]),
+            vector(self.to.positions[point]),
+            launch,
+            progress,
+        );
+        let Vec3 { x, y, z } =
+            each!(moment.swirled(path, progress), |coordinate| coordinate.gradient.x.value);
+        Vector3::new(x, y, z)
+    }
+}
