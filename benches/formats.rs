@@ -5,7 +5,7 @@ use std::fmt::Write;
 use criterion::Criterion;
 use ply_rs_bw::parser::{Parser, Reader};
 use ply_rs_bw::ply::{Property, PropertyAccess, PropertyAccessResult};
-use twizzle::formats::{Alone, Format};
+use twizzle::formats::{Format, NoCompanions};
 use twizzle::{Mesh, Model, shapes};
 use twizzle_benches::time;
 
@@ -31,20 +31,20 @@ fn scan() -> Model {
 
 fn written(format: Format, model: &Model) -> Vec<u8> {
     let mut bytes = Vec::new();
-    format.write(model, &mut bytes, &mut Alone).unwrap();
+    format.write(model, &mut bytes, &mut NoCompanions).unwrap();
     bytes
 }
 
 /// Text with six decimals, as exporters write it.
 fn indexed_text(header: String, vertex: &str, face: &str, first: u32) -> Vec<u8> {
-    let (mesh, mut text) = (torus(), header);
-    mesh.positions()
-        .iter()
-        .for_each(|[x, y, z]| writeln!(text, "{vertex}{x:.6} {y:.6} {z:.6}").unwrap());
-    mesh.triangles()
-        .iter()
-        .map(|triangle| triangle.map(|i| i + first))
-        .for_each(|[a, b, c]| writeln!(text, "{face}{a} {b} {c}").unwrap());
+    let mesh = torus();
+    let mut text = header;
+    for [x, y, z] in mesh.positions().iter() {
+        writeln!(text, "{vertex}{x:.6} {y:.6} {z:.6}").unwrap();
+    }
+    for [a, b, c] in mesh.triangles().iter().map(|triangle| triangle.map(|i| i + first)) {
+        writeln!(text, "{face}{a} {b} {c}").unwrap();
+    }
     text.into()
 }
 
@@ -58,13 +58,13 @@ fn text_ply() -> Vec<u8> {
 }
 
 fn text_stl() -> Vec<u8> {
-    let (mesh, mut text) = (torus(), "solid torus\n".to_owned());
+    let mesh = torus();
+    let mut text = "solid torus\n".to_owned();
     for triangle in mesh.triangles() {
         text += "facet normal 0.000000e0 0.000000e0 1.000000e0\n outer loop\n";
-        triangle
-            .map(|i| mesh.positions()[i as usize])
-            .iter()
-            .for_each(|[x, y, z]| writeln!(text, "  vertex {x:.6e} {y:.6e} {z:.6e}").unwrap());
+        for [x, y, z] in triangle.map(|i| mesh.positions()[i as usize]).iter() {
+            writeln!(text, "  vertex {x:.6e} {y:.6e} {z:.6e}").unwrap();
+        }
         text += " endloop\nendfacet\n";
     }
     (text + "endsolid torus\n").into()
@@ -121,7 +121,7 @@ fn read(
 ) {
     time(criterion, (group, "twizzle", size), || {
         let bytes = bytes();
-        move || format.read(&bytes, &mut Alone).unwrap()
+        move || format.read(&bytes, &mut NoCompanions).unwrap()
     });
     if let Some((name, peer)) = peer {
         time(criterion, (group, name, size), || {
@@ -179,10 +179,11 @@ fn main() {
     ];
     for (group, size, format, model) in writers {
         time(criterion, (group, "twizzle", size), || {
-            let (model, mut bytes) = (model(), Vec::new());
+            let model = model();
+            let mut bytes = Vec::new();
             move || {
                 bytes.clear();
-                format.write(&model, &mut bytes, &mut Alone).unwrap()
+                format.write(&model, &mut bytes, &mut NoCompanions).unwrap()
             }
         });
     }

@@ -23,8 +23,8 @@ fn frames<T>(
 ) {
     time(criterion, id, || {
         let context = Headless::new().unwrap();
-        let (target, backdrop) =
-            (Offscreen::new(context.gl(), SIZE, 1).unwrap(), Backdrop::new(context.gl()).unwrap());
+        let target = Offscreen::new(context.gl(), SIZE, 1).unwrap();
+        let backdrop = Backdrop::new(context.gl()).unwrap();
         let camera =
             Orbit { center: [0.0; 3], radius: 1.3, up: Up::Y, yaw: 0.5, pitch: 0.3, zoom: 1.0 }
                 .camera();
@@ -53,7 +53,8 @@ fn meshes(criterion: &mut Criterion) {
     for size in [1_000, 100_000, 1_000_000] {
         for function in ["still", "twist", "blend52"] {
             let prepare = |context: &Headless| {
-                let (mut model, mut stack) = (ring(size, 1), Vec::new());
+                let mut model = ring(size, 1);
+                let mut stack = Vec::new();
                 match function {
                     "twist" => stack.push(Deformer::twist_rate(0.3, Axis::Y).unwrap()),
                     "blend52" => model = with_targets(model),

@@ -38,7 +38,8 @@ struct Player {
 impl Player {
     /// What is playing, and for how long it has been.
     fn now(&self) -> (usize, f64) {
-        let (mut turn, mut into) = (0, self.seconds % self.lengths.iter().sum::<f64>());
+        let mut turn = 0;
+        let mut into = self.seconds % self.lengths.iter().sum::<f64>();
         while turn + 1 < self.lengths.len() && into >= self.lengths[turn] {
             (turn, into) = (turn + 1, into - self.lengths[turn]);
         }

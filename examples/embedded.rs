@@ -119,7 +119,8 @@ impl Floor {
 }
 
 fn main() -> ExitCode {
-    let (Options { output }, keys) = (Options::parse(), "Esc              quit\n");
+    let Options { output } = Options::parse();
+    let keys = "Esc              quit\n";
     let launch = Launch { name: "embedded", size: [800, 500], multisample: true, keys, output };
     twizzle_examples::exit(launch.run(|gl, _| {
         let sweet = gallery::sweet()?;

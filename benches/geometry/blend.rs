@@ -11,7 +11,8 @@ const TARGETS: usize = 52;
 /// Each target moves a random `share` of the runs of `run` vertices.
 fn deltas(size: usize, run: usize, share: f32) -> Vec<Vec<[f32; 3]>> {
     let target = |seed: u64| {
-        let (lots, moves) = (points(size, seed), points(size, seed + 1000));
+        let lots = points(size, seed);
+        let moves = points(size, seed + 1000);
         (0..size)
             .map(|vertex| {
                 if lots[vertex / run][0].abs() < share {
@@ -52,15 +53,19 @@ pub fn run(criterion: &mut Criterion) {
                 "{group}/{size} takes {:.1}% of dense storage",
                 100.0 * blend.delta_bytes() as f64 / (12 * TARGETS * size) as f64
             );
-            let (mut weights, mut out, values) = (blend.weights(), vec![[0.0; 3]; size], &values);
+            let mut weights = blend.weights();
+            let mut out = vec![[0.0; 3]; size];
+            let values = &values;
             move || {
                 weights.set_all(black_box(values)).unwrap();
                 blend.apply(&weights, black_box(&mut out)).unwrap();
             }
         });
         time_frames(criterion, (group, "plain", size), || {
-            let (base, deltas, mut out, values) =
-                (points(size, 99), deltas(size, run, share), vec![[0.0; 3]; size], &values);
+            let base = points(size, 99);
+            let deltas = deltas(size, run, share);
+            let mut out = vec![[0.0; 3]; size];
+            let values = &values;
             move || plain_blend(&base, &deltas, black_box(values), black_box(&mut out))
         });
     }
@@ -74,9 +79,8 @@ fn plain_blend(
 ) {
     out.copy_from_slice(base);
     for (deltas, &weight) in targets.iter().zip(weights).filter(|(_, weight)| **weight != 0.0) {
-        out.as_flattened_mut()
-            .iter_mut()
-            .zip(deltas.as_flattened())
-            .for_each(|(out, delta)| *out += weight * delta);
+        for (out, delta) in out.as_flattened_mut().iter_mut().zip(deltas.as_flattened()) {
+            *out += weight * delta;
+        }
     }
 }

@@ -14,8 +14,9 @@ pub fn run(criterion: &mut Criterion) {
     let axis = Axis::Y.with_range(-1.0..1.0).unwrap();
     let tilted =
         Axis::new([0.1, 0.2, 0.3], [1.0, 2.0, 3.0]).unwrap().with_range(-1.0..1.0).unwrap();
-    let (twist, bend, taper) =
-        (Deformer::twist(ANGLE, axis), Deformer::bend(ANGLE, axis), Deformer::taper(0.5, axis));
+    let twist = Deformer::twist(ANGLE, axis);
+    let bend = Deformer::bend(ANGLE, axis);
+    let taper = Deformer::taper(0.5, axis);
     let mut lattice = Lattice::new(Bounds::of(&[[-1.0; 3], [1.0; 3]]).unwrap(), [3; 3]).unwrap();
     lattice.set_offset([1, 2, 0], [0.3, 0.2, 0.1]).unwrap();
     let soft =
@@ -65,7 +66,8 @@ fn plain_bend(positions: &Points, curvature: f32, out: &mut Points) {
     let radius = 1.0 / curvature;
     for (&[x, y, z], out) in positions.iter().zip(out) {
         let along = y.clamp(-1.0, 1.0);
-        let ((sin, cos), past) = ((curvature * along).sin_cos(), y - along);
+        let (sin, cos) = (curvature * along).sin_cos();
+        let past = y - along;
         *out = [radius - (radius - x) * cos + past * sin, (radius - x) * sin + past * cos, z];
     }
 }
@@ -76,7 +78,8 @@ fn positions(
     work: impl Fn(&Points, &mut Points) + Copy,
 ) {
     time_frames(criterion, id, || {
-        let (source, mut out) = (points(id.2, 1), vec![[0.0; 3]; id.2]);
+        let source = points(id.2, 1);
+        let mut out = vec![[0.0; 3]; id.2];
         move || work(black_box(&source), black_box(&mut out))
     });
 }
@@ -87,8 +90,10 @@ fn with_normals(
     work: impl Fn(&Points, &Points, &mut Points, &mut Points) + Copy,
 ) {
     time_frames(criterion, id, || {
-        let (positions, normals) = (points(id.2, 1), normals(id.2));
-        let (mut out_positions, mut out_normals) = (positions.clone(), normals.clone());
+        let positions = points(id.2, 1);
+        let normals = normals(id.2);
+        let mut out_positions = positions.clone();
+        let mut out_normals = normals.clone();
         move || {
             work(&positions, &normals, black_box(&mut out_positions), black_box(&mut out_normals))
         }

@@ -7,7 +7,8 @@ use twizzle_benches::{normals, points, time};
 pub fn run(criterion: &mut Criterion) {
     for size in [486, 3000, 100_000, 1_000_000] {
         time(criterion, ("match", "twizzle", size), || {
-            let (cube, sphere) = (points(size, 1), normals(size));
+            let cube = points(size, 1);
+            let sphere = normals(size);
             move || Matcher::new().pair(&cube, &sphere).unwrap()
         });
     }

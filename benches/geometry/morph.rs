@@ -20,7 +20,8 @@ pub fn run(criterion: &mut Criterion) {
             }
         });
         time_frames(criterion, ("morph_step", "plain", size), || {
-            let (from, to) = (points(size, 1), points(size, 2));
+            let from = points(size, 1);
+            let to = points(size, 2);
             let mut current = from.clone();
             move || plain_step(black_box(&mut current), &from, &to, black_box(200))
         });
@@ -30,7 +31,8 @@ pub fn run(criterion: &mut Criterion) {
         });
         fluid(criterion, size);
         time_frames(criterion, ("morph_step", "copy", size), || {
-            let (from, mut out) = (points(size, 1), vec![[0.0; 3]; size]);
+            let from = points(size, 1);
+            let mut out = vec![[0.0; 3]; size];
             move || black_box(&mut out).copy_from_slice(&from)
         });
     }
@@ -46,15 +48,18 @@ fn fluid(criterion: &mut Criterion, size: usize) {
         Morph::new(from, to).unwrap().with_motion(Motion::FLUID).unwrap()
     };
     time_frames(criterion, ("morph_fluid", "twizzle", size), || {
-        let (morph, mut out) = (morph(), vec![[0.0; 3]; size]);
+        let morph = morph();
+        let mut out = vec![[0.0; 3]; size];
         move || morph.positions_at(black_box(0.4), black_box(&mut out)).unwrap()
     });
     time_frames(criterion, ("morph_colors", "twizzle", size), || {
-        let (morph, mut out) = (morph(), vec![[0.0; 4]; size]);
+        let morph = morph();
+        let mut out = vec![[0.0; 4]; size];
         move || morph.colors_at(black_box(0.4), black_box(&mut out)).unwrap()
     });
     time_frames(criterion, ("morph_normals", "twizzle", size), || {
-        let (morph, mut out) = (morph(), vec![[0.0; 3]; size]);
+        let morph = morph();
+        let mut out = vec![[0.0; 3]; size];
         move || morph.normals_at(black_box(0.4), black_box(&mut out)).unwrap()
     });
 }

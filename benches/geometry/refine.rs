@@ -6,8 +6,8 @@ use twizzle_benches::time;
 
 /// A size is about the number of triangles in the result.
 pub fn run(criterion: &mut Criterion) {
-    let (bar, torus) =
-        (|| Bar::new([20.0, 60.0, 20.0]).mesh(), || shapes::torus(20.0, 8.0, 300, 150));
+    let bar = || Bar::new([20.0, 60.0, 20.0]).mesh();
+    let torus = || shapes::torus(20.0, 8.0, 300, 150);
     let cases: [(_, _, fn() -> _, _); 3] = [
         ("bar", 6_700, bar, 0.05),
         ("bar", 623_000, bar, 0.0005),

@@ -59,7 +59,9 @@ impl Fluid {
 
 impl Performance for Fluid {
     fn advance(&mut self, elapsed: Duration) -> Result {
-        self.player.iter_mut().for_each(|player| player.advance(elapsed));
+        if let Some(player) = &mut self.player {
+            player.advance(elapsed);
+        }
         self.collect(false)
     }
 
@@ -70,7 +72,9 @@ impl Performance for Fluid {
     }
 
     fn stop_cycling(&mut self) {
-        self.player.iter_mut().for_each(|player| player.set_cycling(false));
+        if let Some(player) = &mut self.player {
+            player.set_cycling(false);
+        }
     }
 
     fn switch_look(&mut self) {

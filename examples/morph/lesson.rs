@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use twizzle::formats::{Alone, Format};
+use twizzle::formats::{Format, NoCompanions};
 use twizzle::{Mesh, Morph, Stepper, shapes};
 use twizzle_examples::Result;
 use twizzle_gl::{Layer, Look, MorphRenderer, View};
@@ -29,14 +29,15 @@ pub fn shapes(files: &[PathBuf]) -> Result<Vec<Arc<Mesh>>> {
         if let Some(first) = shapes.first() {
             Morph::new(first.clone(), shape.clone())
                 .map_err(|_| {
-                let (count, wanted) = (shape.positions().len(), first.positions().len());
+                let count = shape.positions().len();
+let wanted = first.positions().len();
                 format!("{path:?} has {count} points and the first file has {wanted}: only --classic needs equal counts")
             })?;
         }
         shapes.push(shape.into());
     }
     for bytes in OWN_FILES.iter().filter(|_| files.is_empty()) {
-        shapes.push(Format::Txt.read(bytes, &mut Alone)?.model.to_cloud().into());
+        shapes.push(Format::Txt.read(bytes, &mut NoCompanions)?.model.to_cloud().into());
     }
     shapes.push(shapes::random_cloud(shapes[0].positions().len(), 7.0, 25)?.into());
     Ok(shapes)
@@ -132,7 +133,9 @@ mod tests {
     fn cycling_does_not_depend_on_the_frame_rate() {
         let after_a_minute = |frames| {
             let mut lesson = Lesson::new(shapes(&[]).unwrap(), true).unwrap();
-            (0..frames).for_each(|_| lesson.advance(Duration::from_secs(60) / frames).unwrap());
+            for _ in 0..frames {
+                lesson.advance(Duration::from_secs(60) / frames).unwrap();
+            }
             (lesson.current, lesson.stepper.t())
         };
         assert_eq!(after_a_minute(1), after_a_minute(6000));

@@ -115,8 +115,8 @@ impl Demo for Show {
 }
 
 fn run(Options { files, points, solid, y_up, classic, output }: Options) -> Result {
-    let (size, starts_late) =
-        (if classic { [640, 480] } else { [800, 600] }, output.time.is_some());
+    let size = if classic { [640, 480] } else { [800, 600] };
+    let starts_late = output.time.is_some();
     Launch { name: "morph", size, multisample: false, keys: KEYS, output }.run(|gl, desktop| {
         let interactive = desktop.is_some();
         let mut pose = Pose::new(15.0);
@@ -128,10 +128,8 @@ fn run(Options { files, points, solid, y_up, classic, output }: Options) -> Resu
             )
         } else {
             pose.angles = [15.0, -25.0, 0.0].into();
-            let (plan, style) = (
-                Choreography::default().with_points(points),
-                if solid { Style::Solid } else { Style::Glow },
-            );
+            let plan = Choreography::default().with_points(points);
+            let style = if solid { Style::Solid } else { Style::Glow };
             let fluid =
                 Fluid::new(files, y_up.then_some(Up::Y), plan, style, starts_late || !interactive)?;
             (Box::new(fluid), 0.2, [[0.05, 0.06, 0.13, 1.0], [0.0, 0.0, 0.02, 1.0]])

@@ -51,7 +51,8 @@ impl Pose {
             let held = |key| f64::from(self.held.contains(&key));
             Vector3::from(keys.map(|[more, less]| (held(more) - held(less)) * NUDGE * frames))
         };
-        let (faster, further) = (nudge(SPIN_KEYS), nudge(MOVE_KEYS));
+        let faster = nudge(SPIN_KEYS);
+        let further = nudge(MOVE_KEYS);
         self.angles =
             (self.angles + (self.spin + faster / 2.0) * frames).map(|angle| angle % 360.0);
         self.spin += faster;
@@ -82,10 +83,12 @@ mod tests {
     fn a_second_of_held_keys_does_the_same_at_any_frame_rate() {
         for frames in [1, 25, 250] {
             let mut pose = Pose::new(15.0);
-            [ArrowDown, ArrowLeft, PageUp, KeyA, KeyW, KeyQ]
-                .into_iter()
-                .for_each(|key| pose.key(key, true));
-            (0..frames).for_each(|_| pose.advance(Duration::from_secs(1) / frames));
+            for key in [ArrowDown, ArrowLeft, PageUp, KeyA, KeyW, KeyQ] {
+                pose.key(key, true);
+            }
+            for _ in 0..frames {
+                pose.advance(Duration::from_secs(1) / frames);
+            }
             assert!((pose.spin - Vector3::new(0.6, -0.6, 0.6)).norm() < 1e-9);
             assert!((pose.angles - Vector3::new(18.0, -18.0, 18.0)).norm() < 1e-9);
             assert!((pose.position - Vector3::new(-0.6, 0.6, -15.6)).norm() < 1e-9);

@@ -57,10 +57,12 @@ pub fn doughnut() -> Result<Model> {
     let sprinkles =
         [[255, 255, 255, 255], [80, 200, 255, 255], [255, 230, 70, 255], [120, 230, 120, 255]];
     let icing = Image::from_fn(1024, 384, |x, y| {
-        let (around, across) = (x as f32 / 1024.0 * TAU, y as f32 / 384.0 * TAU);
+        let around = x as f32 / 1024.0 * TAU;
+        let across = y as f32 / 384.0 * TAU;
         let cell = (x / 24 * 31 + y / 24 * 17).wrapping_mul(2_654_435_769) >> 20;
         let (sin, cos) = (cell as f32).sin_cos();
-        let (dx, dy) = ((x % 24) as f32 - 12.0, (y % 24) as f32 - 12.0);
+        let dx = (x % 24) as f32 - 12.0;
+        let dy = (y % 24) as f32 - 12.0;
         match -across.sin() + 0.13 * (9.0 * around).sin() {
             0.35..
                 if cell % 3 != 0
@@ -83,8 +85,10 @@ pub fn doughnut() -> Result<Model> {
 /// A flat flower on a clear ground, as a logo would be.
 pub fn logo() -> Result<Image> {
     Ok(Image::from_fn(512, 512, |x, y| {
-        let (x, y) = (x as f32 / 256.0 - 1.0, y as f32 / 256.0 - 1.0);
-        let (radius, angle) = (x.hypot(y), y.atan2(x) + PI / 2.0);
+        let x = x as f32 / 256.0 - 1.0;
+        let y = y as f32 / 256.0 - 1.0;
+        let radius = x.hypot(y);
+        let angle = y.atan2(x) + PI / 2.0;
         let petal = (3.5 * (angle - 1.1 * radius)).cos().abs().powf(0.6);
         match radius {
             ..0.2 => [255, 215, 60, 255],
@@ -107,8 +111,8 @@ pub fn morph_shapes() -> Result<Vec<Shape>> {
 pub fn face() -> Result<Model> {
     let head = Image::from_fn(2048, 1024, |x, y| {
         // The front is at the picture's left and right edges.
-        let (x, y) =
-            ((x as f32 / 2048.0 - 0.5).abs().mul_add(-TAU, PI), (0.5 - y as f32 / 1024.0) * PI);
+        let x = (x as f32 / 2048.0 - 0.5).abs().mul_add(-TAU, PI);
+        let y = (0.5 - y as f32 / 1024.0) * PI;
         let within =
             |[cx, cy, width, height]: [f32; 4]| ((x - cx) / width).hypot((y - cy) / height) < 1.0;
         let spots = [

@@ -53,7 +53,8 @@ impl GlWindow {
             catch_unwind(AssertUnwindSafe(|| builder.build(event_loop, template, pick)))
                 .map_err(|_| "it offers no pixel format with a depth buffer")??;
         let window = window.ok_or("no window")?;
-        let (display, handle) = (config.display(), window.window_handle()?.as_raw());
+        let display = config.display();
+        let handle = window.window_handle()?.as_raw();
 
         // The versions with compute shaders go first.
         let version = |major, minor| Some(Version::new(major, minor));

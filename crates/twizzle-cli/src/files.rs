@@ -91,7 +91,9 @@ impl Files {
 }
 
 fn note(path: &Path, notices: &[String]) {
-    notices.iter().for_each(|notice| say(format_args!("note: {}: {notice}", name(path))));
+    for notice in notices.iter() {
+        say(format_args!("note: {}: {notice}", name(path)));
+    }
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]

@@ -39,7 +39,7 @@ fn main() -> ExitCode {
     let Cli { command, files } = Cli::parse();
     match command.run(&mut files.into()) {
         Ok(()) => ExitCode::SUCCESS,
-        // Whoever was reading has had enough.
+        // The reader of our output, such as `head`, has stopped. That is no failure.
         Err(error)
             if error
                 .downcast_ref::<std::io::Error>()

@@ -83,8 +83,8 @@ impl Offscreen {
         unsafe {
             if let Some(resolved) = &self.resolved {
                 resolved.bind(glow::DRAW_FRAMEBUFFER);
-                let (scale, filter) =
-                    (self.scale as i32, if self.scale > 1 { glow::LINEAR } else { glow::NEAREST });
+                let scale = self.scale as i32;
+                let filter = if self.scale > 1 { glow::LINEAR } else { glow::NEAREST };
                 gl.blit_framebuffer(
                     0,
                     0,

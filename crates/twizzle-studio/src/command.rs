@@ -17,11 +17,9 @@ pub fn command(session: &Session, product: Product, output: &str) -> Result<Stri
     };
     let inputs: Option<Vec<String>> =
         session.subject.inputs().iter().map(|input| file(input)).collect();
-    let (inputs, output) = (
-        inputs
-            .ok_or("A command needs files. Save the built-in shape as a model, and open that.")?,
-        plain(output),
-    );
+    let inputs = inputs
+        .ok_or("A command needs files. Save the built-in shape as a model, and open that.")?;
+    let output = plain(output);
     let seconds = session.phase * session.duration().unwrap_or_default().as_secs_f64();
     let mut pose: Vec<String> =
         session.weights.iter().map(|(name, weight)| format!("{name}={weight}")).collect();
@@ -49,7 +47,8 @@ pub fn command(session: &Session, product: Product, output: &str) -> Result<Stri
             shlex::try_join(pieces.concat().iter().map(String::as_str))?
         ))
     };
-    let (output, time) = (&[output][..], [format!("--time={seconds:.3}")]);
+    let output = &[output][..];
+    let time = [format!("--time={seconds:.3}")];
     if product != Product::Model {
         if let (Some(orbit), Some(shown)) = (session.orbit, &session.shown) {
             let zoom = orbit.zoom * shown.framing.radius / orbit.radius;

@@ -35,7 +35,9 @@ pub fn save(
     } else if path.exists() && !replace {
         return Err("That file exists. Tick Replace, or choose another name.".into());
     }
-    let (subject, show, phase) = (session.subject.clone(), shown.show.clone(), session.phase);
+    let subject = session.subject.clone();
+    let show = shown.show.clone();
+    let phase = session.phase;
     let shot = Shot { style: session.style, ..Shot::new(Shot::SIZE, orbit) };
     let shot = if product == Product::Animation { shot.animating(&show) } else { shot };
     let is_posed = session.clip.is_some() || !session.weights.is_empty();
@@ -46,8 +48,10 @@ pub fn save(
                 carry_on(progress, 0.7)?;
                 twizzle_io::save(&model, &path)?.notices
             }
-            _ => film(&show, shot, (product == Product::Picture).then_some(phase), &path, progress)
-                .map(|()| Vec::new())?,
+            Product::Picture | Product::Animation => {
+                film(&show, shot, (product == Product::Picture).then_some(phase), &path, progress)
+                    .map(|()| Vec::new())?
+            }
         };
         Ok([format!("Saved {}", std::path::absolute(path)?.display())]
             .into_iter()
@@ -65,7 +69,8 @@ fn carry_on(progress: Progress<'_>, share: f32) -> Result {
 fn model(subject: &Subject, show: &Show, phase: f64, is_posed: bool) -> Result<Model> {
     match (show, subject.model()) {
         (Show::Model(act), Some(model)) => {
-            let (mut model, mut pose) = (model.clone(), Pose::default());
+            let mut model = model.clone();
+            let mut pose = Pose::default();
             if is_posed {
                 act.pose_at(phase, &mut pose)?;
                 twizzle::Blend::new(&model).pose(&pose.weights, &mut model)?;
@@ -84,7 +89,7 @@ fn model(subject: &Subject, show: &Show, phase: f64, is_posed: bool) -> Result<M
     }
 }
 
-/// On a context of its own, so that the window stays alive.
+/// Draws a picture or an animation on a context of its own, so that the window stays alive.
 fn film(
     show: &Show,
     shot: Shot,

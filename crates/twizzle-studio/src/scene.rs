@@ -41,7 +41,8 @@ pub fn interact(ui: &mut Ui, session: &mut Session) -> [u32; 2] {
 
 /// The axis as a line, with a ring at each end of its range.
 fn draw_axis(ui: &Ui, area: Rect, size: [u32; 2], orbit: &Orbit, axis: Axis) {
-    let (camera, painter) = (orbit.camera(), ui.painter_at(area));
+    let camera = orbit.camera();
+    let painter = ui.painter_at(area);
     let line = |points: &mut dyn Iterator<Item = Point3<f32>>, width: f32| {
         let on_screen = |point| {
             let place = camera.projection_matrix(size).transform_point(&(camera.view * point));

@@ -67,6 +67,8 @@ pub enum Error {
         what: &'static str,
         /// The most allowed.
         limit: usize,
+        /// How many the job was found to need before it was refused.
+        found: usize,
     },
 }
 
@@ -102,8 +104,8 @@ impl fmt::Display for Error {
                 others.iter().try_for_each(|other| write!(f, ", {other:?}"))
             }
             Self::Cancelled => write!(f, "cancelled"),
-            Self::Limit { what, limit } => {
-                write!(f, "this needs more than the limit of {limit} {what}")
+            Self::Limit { what, limit, found } => {
+                write!(f, "this needs more than the limit of {limit} {what} (at least {found})")
             }
         }
     }
@@ -167,7 +169,7 @@ pub(crate) fn require_length(what: &'static str, expected: usize, found: usize) 
 }
 
 pub(crate) fn require_at_most(what: &'static str, limit: usize, count: usize) -> Result<()> {
-    if count <= limit { Ok(()) } else { Err(Error::Limit { what, limit }) }
+    if count <= limit { Ok(()) } else { Err(Error::Limit { what, limit, found: count }) }
 }
 
 pub(crate) fn require_all_finite<const N: usize>(

@@ -36,8 +36,10 @@ pub struct Camera {
 impl Camera {
     /// The matrix from the camera's space to OpenGL's clip space, for a picture of this size.
     pub fn projection_matrix(&self, [width, height]: [u32; 2]) -> Matrix4<f32> {
-        let (width, height) = (width.max(1) as f32, height.max(1) as f32);
-        let (near, far) = (self.near, self.far);
+        let width = width.max(1) as f32;
+        let height = height.max(1) as f32;
+        let near = self.near;
+        let far = self.far;
         let depth = far - near;
         let (reach, z, w) = match self.projection {
             Projection::Perspective { field_of_view } => (

@@ -7,7 +7,8 @@ use twizzle::{Axis, Deform, Deformer, Morph, Stepper};
 #[test]
 fn a_frame_allocates_nothing() {
     let cloud = random_cloud(5003, 1.0, 1).unwrap();
-    let (mut positions, mut normals) = (cloud.positions().to_vec(), cloud.positions().to_vec());
+    let mut positions = cloud.positions().to_vec();
+    let mut normals = cloud.positions().to_vec();
     let mut stack = [
         Deformer::twist_rate(1.0, Axis::Y).unwrap(),
         Deformer::ripple(0.1, 1.0, 0.0, Axis::X).unwrap(),
@@ -16,14 +17,13 @@ fn a_frame_allocates_nothing() {
     let mut model = twizzle::Model::from(cloud.clone());
     model.bake_target("twisted", &stack).unwrap();
     let blend = twizzle::blend::Blend::new(&model);
-    let (target, mut weights, fluid) = (
-        blend.target("twisted").unwrap(),
-        blend.weights(),
-        stepper.morph().clone().with_motion(twizzle::morph::Motion::FLUID).unwrap(),
-    );
+    let target = blend.target("twisted").unwrap();
+    let mut weights = blend.weights();
+    let fluid = stepper.morph().clone().with_motion(twizzle::morph::Motion::FLUID).unwrap();
     let mut block = Vec::new();
     let wave = Deformer::wave(0.01, 9.0, 0.0, Axis::Y).unwrap();
-    let (act, mut pose) = (Act::new(model, vec![wave]).unwrap(), Pose::default());
+    let act = Act::new(model, vec![wave]).unwrap();
+    let mut pose = Pose::default();
     let mut frame = |phase| {
         act.pose_at(phase, &mut pose).unwrap();
         stack[0].set_amount(2.0).unwrap();
@@ -45,8 +45,8 @@ fn a_frame_allocates_nothing() {
 #[test]
 fn one_that_is_large_enough_for_threads_allocates_only_their_job() {
     let cloud = random_cloud(400_000, 1.0, 1).unwrap();
-    let (twist, mut out) =
-        (Deformer::twist_rate(1.0, Axis::Y).unwrap(), cloud.positions().to_vec());
+    let twist = Deformer::twist_rate(1.0, Axis::Y).unwrap();
+    let mut out = cloud.positions().to_vec();
     let mut frame = || twist.apply(cloud.positions(), &mut out).unwrap();
     frame();
     assert!(allocation_counter::measure(frame).bytes_total < 4096);

@@ -1,6 +1,6 @@
 //! In a process of its own, since rayon's global pool can be started only once.
 
-use twizzle::formats::{Alone, Format};
+use twizzle::formats::{Format, NoCompanions};
 use twizzle::{Axis, Blend, Choreography, Deform, Deformer, Model, Refiner, Sequence, shapes};
 
 #[test]
@@ -15,8 +15,8 @@ fn small_jobs_leave_rayons_global_pool_unstarted() {
         Format::ALL.iter().filter(|(_, extension)| !["gltf", "vrm"].contains(extension))
     {
         let mut file = Vec::new();
-        format.write(&model, &mut file, &mut Alone).unwrap();
-        format.read(&file, &mut Alone).unwrap();
+        format.write(&model, &mut file, &mut NoCompanions).unwrap();
+        format.read(&file, &mut NoCompanions).unwrap();
     }
     Sequence::new(&[model.clone().into(), model.into()], &Choreography::default().with_points(500))
         .unwrap();

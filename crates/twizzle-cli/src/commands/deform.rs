@@ -57,10 +57,8 @@ impl Deform {
             let folds = folds(&stack, &model)?;
             stack.deform(&mut model).map(|()| folds)?
         } else {
-            let (before, refiner) = (
-                model.triangle_count(),
-                self.tolerance.map_or(Ok(Refiner::fit(&model)), Refiner::new)?,
-            );
+            let before = model.triangle_count();
+            let refiner = self.tolerance.map_or(Ok(Refiner::fit(&model)), Refiner::new)?;
             let tolerance = refiner.tolerance();
             let report =
                 refiner.with_budget(self.budget).deform(&stack, &mut model).map_err(|error| {

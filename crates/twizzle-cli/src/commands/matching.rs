@@ -41,15 +41,16 @@ enum Effort {
 impl Match {
     pub fn run(self, files: &mut Files) -> Result {
         twizzle_io::format_of(&self.output)?;
-        let (a, b) = (files.open(&self.a)?.to_cloud(), files.open(&self.b)?);
+        let a = files.open(&self.a)?.to_cloud();
+        let b = files.open(&self.b)?;
         files.check_output(&self.output)?;
         let quality = match self.quality {
             Effort::Fast => Quality::Fast,
             Effort::Balanced => Quality::Balanced,
             Effort::Best => Quality::Best,
         };
-        let (matcher, cloud) =
-            (Matcher::new().with_quality(quality).with_seed(self.seed), b.to_cloud());
+        let matcher = Matcher::new().with_quality(quality).with_seed(self.seed);
+        let cloud = b.to_cloud();
         let order = with_progress("matching", |progress| {
             matcher.pair_with_progress(a.positions(), cloud.positions(), progress)
         })?;

@@ -56,12 +56,13 @@ fn every_kind_of_output_holds_the_same_frames_and_any_range_renders_alone() {
 #[test]
 fn a_gif_plays_the_same_frames_for_the_right_time() {
     let folder = folder();
-    ["gif", "png"].iter().for_each(|kind| {
+    for kind in ["gif", "png"].iter() {
         _ = folder.run(&format!("render bar.stl twist:180 --size 64x48 --fps 3 -o out.{kind}"))
-    });
+    }
     let mut options = gif::DecodeOptions::new();
     options.set_color_output(gif::ColorOutput::RGBA);
-    let (mut shown, mut hundredths) = (vec![0_u8; 64 * 48 * 4], 0);
+    let mut shown = vec![0_u8; 64 * 48 * 4];
+    let mut hundredths = 0;
     for (frame, expected) in options
         .read_info(File::open(folder.path("out.gif")).unwrap())
         .unwrap()
@@ -69,11 +70,11 @@ fn a_gif_plays_the_same_frames_for_the_right_time() {
         .zip(animated_png(&folder, "out.png"))
     {
         let frame = frame.unwrap();
-        shown
-            .chunks_mut(4)
-            .zip(frame.buffer.chunks(4))
-            .filter(|(_, new)| new[3] > 0)
-            .for_each(|(old, new)| old.copy_from_slice(new));
+        for (old, new) in
+            shown.chunks_mut(4).zip(frame.buffer.chunks(4)).filter(|(_, new)| new[3] > 0)
+        {
+            old.copy_from_slice(new);
+        }
         assert!(
             shown.iter().zip(expected).map(|(a, b)| f64::from(a.abs_diff(b))).sum::<f64>()
                 < 2.5 * shown.len() as f64

@@ -68,7 +68,8 @@ impl GpuBlend {
     }
 
     pub fn set_weights(&mut self, weights: &Weights) -> Result<()> {
-        let (expected, found) = (self.slot_count, weights.slots().len());
+        let expected = self.slot_count;
+        let found = weights.slots().len();
         if expected != found {
             return Err(twizzle::Error::Length { what: "weights", expected, found }.into());
         }

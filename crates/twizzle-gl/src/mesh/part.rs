@@ -34,7 +34,7 @@ pub(super) struct GpuPart {
     first: usize,
     pub vertices: i32,
     lines: Option<(Buffer, i32)>,
-    /// A cloud has none.
+    /// The index buffer and its length, which a cloud lacks.
     triangles: Option<(Buffer, i32)>,
     texture: Option<(Rc<Texture>, Filter)>,
     tint: [f32; 4],
@@ -58,10 +58,8 @@ impl GpuPart {
                 Layout::COLOR,
             ),
         ];
-        let (triangles, lines) = (
-            elements(gl, mesh.triangles().as_flattened())?,
-            elements(gl, mesh.lines().as_flattened())?,
-        );
+        let triangles = elements(gl, mesh.triangles().as_flattened())?;
+        let lines = elements(gl, mesh.lines().as_flattened())?;
         let picture = material.texture.as_ref().filter(|_| mesh.uvs().is_some());
         let texture = picture
             .map(|picture| textures.get(gl, picture).map(|texture| (texture, picture.filter)))

@@ -66,7 +66,9 @@ impl MeshRenderer {
         let gl = &Gl::new(gl)?;
         let mut sorter = Sorter::default();
         let blend = blend.filter(|blend| !blend.names().is_empty());
-        let (mut textures, mut parts, mut vertex_count) = (Textures::default(), Vec::new(), 0);
+        let mut textures = Textures::default();
+        let mut parts = Vec::new();
+        let mut vertex_count = 0;
         for part in &model.parts {
             if part.material.alpha == Alpha::Blend {
                 sorter.add(parts.len(), &part.mesh);
@@ -200,12 +202,12 @@ struct Shaders {
     gl: Gl,
     vertex_count: usize,
     blend: Option<GpuBlend>,
-    /// By the stack's shader key, and whether the program reads back.
+    /// Compiled programs, by the stack's shader key and whether the program reads back.
     programs: Programs<(u64, bool)>,
     parameters: Vec<[f32; 4]>,
     parameter_buffer: Buffer,
     uploaded_weights: Cache<[f32], Buffer>,
-    /// Those of the stack last bound.
+    /// The per-vertex weights of the stack that was last bound.
     weights: Vec<Rc<Buffer>>,
 }
 
@@ -241,8 +243,8 @@ impl Shaders {
                 bytes,
                 glow::MAX_UNIFORM_BLOCK_SIZE,
             )?;
-            let (light, deform) =
-                (include_str!("../light.glsl"), stack.shader(shader_language(gl)).to_string());
+            let light = include_str!("../light.glsl");
+            let deform = stack.shader(shader_language(gl)).to_string();
             let blend = self.blend.as_ref().map(GpuBlend::code).unwrap_or_default();
             let vertex = [
                 light,
@@ -260,7 +262,9 @@ impl Shaders {
         })?;
         let program = program.bind();
         self.parameter_buffer.send_uniforms(&self.parameters);
-        self.blend.iter().for_each(|blend| blend.bind(&program));
+        for blend in self.blend.iter() {
+            blend.bind(&program);
+        }
         Ok((gl, program, &self.weights))
     }
 }

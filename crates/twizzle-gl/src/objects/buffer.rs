@@ -52,7 +52,8 @@ impl Buffer {
 
     /// Fills a new buffer by transform feedback while `draw` draws points, and reads it back.
     pub fn capture<T: Pod>(gl: &Gl, count: usize, draw: impl FnOnce()) -> Result<Vec<T>> {
-        let (target, mut items) = (glow::TRANSFORM_FEEDBACK_BUFFER, vec![T::zeroed(); count]);
+        let target = glow::TRANSFORM_FEEDBACK_BUFFER;
+        let mut items = vec![T::zeroed(); count];
         let buffer = Self::new(gl, target, &items)?;
         let bytes: &mut [u8] = bytemuck::cast_slice_mut(&mut items);
         let length = i32::try_from(bytes.len()).map_err(|_| Error::Limit {

@@ -109,7 +109,8 @@ pub(crate) struct Bound<'a> {
 impl Bound<'_> {
     /// Sets a float, a vector, three four-component vectors or a 4×4 matrix.
     pub fn floats(&self, name: &str, values: &[f32]) {
-        let (gl, location) = (self.gl, self.uniforms.get(name));
+        let gl = self.gl;
+        let location = self.uniforms.get(name);
         unsafe {
             match values.len() {
                 1 => gl.uniform_1_f32_slice(location, values),

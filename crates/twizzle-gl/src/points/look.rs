@@ -64,7 +64,8 @@ impl Style {
         // The clip-space w is the distance in perspective, and otherwise 1.
         let distance =
             (view.projection * view.model_view * Point3::from(middle).to_homogeneous()).w;
-        let (height, spacing) = (view.size[1] as f32, spacing * view.scale());
+        let height = view.size[1] as f32;
+        let spacing = spacing * view.scale();
         let apart =
             spacing * view.projection[(1, 1)].abs() * height / 2.0 / distance.abs().max(1e-30);
         // Sparse points are drawn as sparks of full brightness, and dense ones share the light out.

@@ -14,7 +14,7 @@ const GROUPS: usize = 65_535;
 const OPTIONAL_LISTS: [&str; 4] = ["START_PAINT", "END_PAINT", "DELAYS", "LAUNCHES"];
 
 pub(super) struct Splatter {
-    /// By the kind of look, and which of the optional lists there are.
+    /// Compiled programs, by the kind of look and which of the optional lists there are.
     splat: Programs<(&'static str, [bool; 4])>,
     resolve: Programs<&'static str>,
     vertex_array: VertexArray,

@@ -68,8 +68,8 @@ pub fn run_whole(
             0,
             buffer(glow::UNIFORM_BUFFER, bytemuck::cast_slice(block)),
         );
-        let (target, bytes) =
-            (glow::TRANSFORM_FEEDBACK_BUFFER, bytemuck::cast_slice_mut(&mut results));
+        let target = glow::TRANSFORM_FEEDBACK_BUFFER;
+        let bytes = bytemuck::cast_slice_mut(&mut results);
         gl.bind_buffer_base(target, 0, buffer(target, bytes));
         gl.begin_transform_feedback(glow::POINTS);
         gl.draw_arrays(glow::POINTS, 0, inputs[0].len() as i32);

@@ -62,7 +62,8 @@ pub fn expected(
     positions: &[[f32; 3]],
     normals: &[[f32; 3]],
 ) -> Vec<[[f32; 3]; 2]> {
-    let (mut moved, mut turned) = (positions.to_vec(), normals.to_vec());
+    let mut moved = positions.to_vec();
+    let mut turned = normals.to_vec();
     stack.apply_with_normals(positions, normals, &mut moved, &mut turned).unwrap();
     moved.into_iter().zip(turned).map(Into::into).collect()
 }
@@ -85,10 +86,11 @@ pub fn assert_agree(
 fn every_deformer_through_the_renderer() {
     let mesh = sphere(1.0, 17, 13).unwrap();
     let model = Model::new(vec![mesh.clone().into(), mesh.clone().into()]);
-    let (positions, normals) = (mesh.positions().repeat(2), mesh.normals().unwrap().repeat(2));
+    let positions = mesh.positions().repeat(2);
+    let normals = mesh.normals().unwrap().repeat(2);
     on_both_apis(|gl| {
-        let (mut renderer, _target) =
-            (MeshRenderer::new(gl, &model).unwrap(), Offscreen::new(gl, [1, 1], 1).unwrap());
+        let mut renderer = MeshRenderer::new(gl, &model).unwrap();
+        let _target = Offscreen::new(gl, [1, 1], 1).unwrap();
         for mut stack in stacks(positions.len()) {
             for _ in 0..2 {
                 assert_agree(
@@ -97,7 +99,8 @@ fn every_deformer_through_the_renderer() {
                     &stack,
                 );
                 // The second time, the same program gets other values.
-                let (key, amount) = (stack.shader_key(), stack[0].amount());
+                let key = stack.shader_key();
+                let amount = stack[0].amount();
                 stack[0].set_amount(-0.7 * amount).unwrap();
                 assert_eq!(stack.shader_key(), key);
             }
@@ -134,8 +137,10 @@ fn three_hundred_targets_under_a_twist() {
             .unwrap();
     }
     let model = Model::new(vec![sphere(0.5, 5, 5).unwrap().into(), mesh.into()]);
-    let (blend, twist) = (Blend::new(&model), [Deformer::twist_rate(1.0, Axis::X).unwrap()]);
-    let (mut weights, mut positions) = (blend.weights(), vec![[0.0; 3]; blend.vertex_count()]);
+    let blend = Blend::new(&model);
+    let twist = [Deformer::twist_rate(1.0, Axis::X).unwrap()];
+    let mut weights = blend.weights();
+    let mut positions = vec![[0.0; 3]; blend.vertex_count()];
     let mut normals = positions.clone();
     weights
         .set_all(&(0..300).map(|target| (target as f32).sin() * 1.2).collect::<Vec<_>>())
@@ -147,8 +152,8 @@ fn three_hundred_targets_under_a_twist() {
         )
         .unwrap();
     on_both_apis(|gl| {
-        let (mut renderer, _target) =
-            (MeshRenderer::new(gl, &model).unwrap(), Offscreen::new(gl, [1, 1], 1).unwrap());
+        let mut renderer = MeshRenderer::new(gl, &model).unwrap();
+        let _target = Offscreen::new(gl, [1, 1], 1).unwrap();
         renderer.set_weights(&weights).unwrap();
         assert_agree(
             renderer.read_back(&twist).unwrap().into_iter(),

@@ -52,9 +52,10 @@ fn run(
 
 #[test]
 fn every_deformer() {
-    let (context, mesh) =
-        (Headless::with_api(Api::Embedded).unwrap(), sphere(1.0, 17, 13).unwrap());
-    let (positions, normals) = (mesh.positions(), mesh.normals().unwrap());
+    let context = Headless::with_api(Api::Embedded).unwrap();
+    let mesh = sphere(1.0, 17, 13).unwrap();
+    let positions = mesh.positions();
+    let normals = mesh.normals().unwrap();
     let directions: Vec<_> = normals.iter().map(|&[x, y, z]| [y, z, x]).collect();
     for stack in stacks(positions.len()) {
         let weighted: Vec<_> = stack.iter().filter_map(|step| step.weights()).collect();

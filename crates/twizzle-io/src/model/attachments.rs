@@ -14,7 +14,7 @@ use crate::file::Draft;
 /// Removes the files that it made, unless [`keep`](Self::keep) is called.
 pub(super) struct Beside<'a> {
     model: &'a Path,
-    /// By extension.
+    /// The numbered files so far, by extension.
     series: HashMap<String, Series>,
     used: BTreeSet<PathBuf>,
     made: Vec<PathBuf>,
@@ -24,9 +24,9 @@ pub(super) struct Beside<'a> {
 #[derive(Default)]
 struct Series {
     count: usize,
-    /// Those that have not been read, by their length.
+    /// Files that have not been read, by their length.
     unread: HashMap<u64, Vec<PathBuf>>,
-    /// Those that have, by their length and then their hash.
+    /// Files that have been read, by their length and then their hash.
     read: HashMap<u64, HashMap<u64, PathBuf>>,
 }
 

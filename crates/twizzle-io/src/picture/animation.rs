@@ -1,53 +1,18 @@
 use std::io;
-use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, sync_channel};
 use std::thread;
-use std::time::Duration;
 
 use twizzle::Image;
 
 use super::encode::png_encoder;
 use super::gif::Palette;
+use super::timing::Timing;
 use crate::error::{Cause, Error, Result, at};
 use crate::file::{Draft, extension};
 
 /// Frames, spread over the whole animation, that a GIF's one palette is chosen from.
 const PALETTE_SAMPLES: u64 = 8;
-
-/// Over ten hours at 25 a second.
-const FRAME_LIMIT: usize = 1_000_000;
-
-/// Which frames of an animation to write.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Timing {
-    /// Frames in the whole loop.
-    pub frames: u32,
-    /// Frames a second.
-    pub rate: u16,
-    /// Those to write, counted from 0.
-    pub range: Range<u32>,
-}
-
-impl Timing {
-    /// The usual frames a second. A GIF can hold it exactly.
-    pub const RATE: u16 = 25;
-
-    /// All the frames of a loop this long: at least one, and at most a million.
-    pub fn new(length: Duration, rate: u16) -> Result<Self, twizzle::Error> {
-        match (length.as_secs_f64() * f64::from(rate)).round().max(1.0) as usize {
-            frames @ ..=FRAME_LIMIT => {
-                Ok(Self { frames: frames as u32, rate, range: 0..frames as u32 })
-            }
-            _ => Err(twizzle::Error::Limit { what: "frames", limit: FRAME_LIMIT }),
-        }
-    }
-
-    /// How far through the loop a frame is, from 0 to 1.
-    pub fn phase(&self, frame: u32) -> f64 {
-        f64::from(frame) / f64::from(self.frames)
-    }
-}
 
 /// The ways to store an animation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -77,8 +42,8 @@ impl AnimationFormat {
 pub fn frame_path(path: &Path, frame: u32) -> Option<PathBuf> {
     let name = path.file_name()?.to_str()?;
     let (before, after) = name.rsplit_once("##")?;
-    let (digits, before) =
-        (2 + before.len() - before.trim_end_matches('#').len(), before.trim_end_matches('#'));
+    let digits = 2 + before.len() - before.trim_end_matches('#').len();
+    let before = before.trim_end_matches('#');
     Some(path.with_file_name(format!("{before}{frame:0digits$}{after}")))
 }
 

@@ -68,7 +68,8 @@ fn decode_jpeg(bytes: &[u8]) -> Decoded {
     let mut decoder = JpegDecoder::new_with_options(Cursor::new(bytes), options);
     decoder.decode_headers()?;
     let info = decoder.info().ok_or("no frame header")?;
-    let (width, height) = (info.width.into(), info.height.into());
+    let width = info.width.into();
+    let height = info.height.into();
     check_size(width, height)?;
     Ok(Image::new(width, height, opaque(&decoder.decode()?))?)
 }

@@ -19,7 +19,8 @@ pub(super) struct Palette {
 
 impl Palette {
     pub fn of<E>(frames: impl Iterator<Item = Result<Image, E>>) -> Result<Self, E> {
-        let (mut sample, mut has_holes) = (vec![[0, 0, 0, u8::MAX]], false);
+        let mut sample = vec![[0, 0, 0, u8::MAX]];
+        let mut has_holes = false;
         for frame in frames {
             let frame = frame?;
             has_holes |= !frame.is_opaque();
@@ -49,7 +50,8 @@ impl Palette {
                 io::Error::other("a GIF needs frames of at most 65,535 pixels a side")
             })
         };
-        let (width, height) = (side(size.map(|size| size.0))?, side(size.map(|size| size.1))?);
+        let width = side(size.map(|size| size.0))?;
+        let height = side(size.map(|size| size.1))?;
         let mut encoder = Encoder::new(
             out,
             width,
@@ -59,8 +61,8 @@ impl Palette {
         .map_err(io::Error::other)?;
         encoder.set_repeat(Repeat::Infinite).map_err(io::Error::other)?;
 
-        let (mut nearest, mut shown) =
-            (vec![CLEAR; 1 << 21], vec![CLEAR; usize::from(width) * usize::from(height)]);
+        let mut nearest = vec![CLEAR; 1 << 21];
+        let mut shown = vec![CLEAR; usize::from(width) * usize::from(height)];
         // Delays are hundredths of a second, so the rounding is spread over the frames.
         let start = |frame: u32| {
             (u64::from(frame) * 100 + u64::from(timing.rate / 2)) / u64::from(timing.rate)

@@ -5,13 +5,15 @@ mod decode;
 mod encode;
 mod gif;
 mod orientation;
+mod timing;
 
 use std::io::Write;
 use std::path::Path;
 
-pub use animation::{AnimationFormat, Timing, frame_path, leftover_frames, save_animation};
+pub use animation::{AnimationFormat, frame_path, leftover_frames, save_animation};
 pub(crate) use decode::decode;
 pub(crate) use encode::png;
+pub use timing::Timing;
 use twizzle::Image;
 
 use crate::error::{Cause, Result, at};

@@ -14,7 +14,8 @@ pub(super) fn upright(image: Image, file: &[u8]) -> Image {
     let is_transposed = code >= 5;
     let flips_columns = matches!(code, 2 | 3 | 7 | 8);
     let flips_rows = matches!(code, 3 | 4 | 6 | 7);
-    let (width, height) = (image.width(), image.height());
+    let width = image.width();
+    let height = image.height();
     let pixel = |x, y| {
         let (column, row) = if is_transposed { (y, x) } else { (x, y) };
         let column = if flips_columns { width - 1 - column } else { column };

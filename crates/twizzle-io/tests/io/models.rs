@@ -91,7 +91,8 @@ fn a_model_reaches_only_the_pictures_in_its_own_folder() {
 #[test]
 fn other_files_cannot_be_passed_off_as_buffers_or_pictures() {
     let folder = tempfile::tempdir().unwrap();
-    let (path, copy) = (folder.path().join("a.gltf"), folder.path().join("copy.glb"));
+    let path = folder.path().join("a.gltf");
+    let copy = folder.path().join("copy.glb");
     fs::write(folder.path().join("diary.txt"), "secret").unwrap();
     fs::write(
         &path,

@@ -44,7 +44,7 @@ fn controls(ui: &mut Ui, step: &mut Step, size: f64) {
             Form::Direction => direction(ui, key, &mut value),
             Form::Range => range(ui, &mut value),
             Form::Moves => moves(ui, &mut value, size),
-            // These are for the command line.
+            // These have no control, and are only set on the command line.
             Form::Numbers(_) | Form::Counts | Form::Name => {}
         }
         set(step, key, value);

@@ -28,7 +28,8 @@ pub fn transport(ui: &mut Ui, session: &mut Session) {
 
 pub fn targets(ui: &mut Ui, session: &mut Session) {
     let Some(Show::Model(act)) = session.shown.as_ref().map(|shown| &shown.show) else { return };
-    let (blend, mut now) = (act.blend(), twizzle::show::Pose::default());
+    let blend = act.blend();
+    let mut now = twizzle::show::Pose::default();
     if blend.names().is_empty() || act.pose_at(session.phase, &mut now).is_err() {
         return;
     }

@@ -4,7 +4,7 @@
 #[expect(dead_code, reason = "the examples' tests use the rest")]
 mod screen;
 
-use twizzle::formats::{Alone, Format};
+use twizzle::formats::{Format, NoCompanions};
 use twizzle::{Model, shapes::Bar};
 
 use crate::screen::{Screen, is_sweet_red, wait_for};
@@ -31,8 +31,9 @@ fn enter(screen: &Screen, field: [u32; 2], text: &str) {
 fn a_file_is_opened_bent_and_saved_and_the_command_is_given() {
     let screen = Screen::open(studio(), &[]);
     screen.wait_for_title("sweet (ready)");
-    let (bar, mut stl) = (Model::from(Bar::new([1.0, 1.0, 4.0]).mesh().unwrap()), Vec::new());
-    Format::Stl.write(&bar, &mut stl, &mut Alone).unwrap();
+    let bar = Model::from(Bar::new([1.0, 1.0, 4.0]).mesh().unwrap());
+    let mut stl = Vec::new();
+    Format::Stl.write(&bar, &mut stl, &mut NoCompanions).unwrap();
     std::fs::write(screen.folder.path().join("bar.stl"), stl).unwrap();
 
     enter(&screen, OPEN_FIELD, "bar.stl");

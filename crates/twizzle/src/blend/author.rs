@@ -45,7 +45,8 @@ impl Model {
         }
         stack.deform(&mut shape)?;
         let targets = self.all_parts().zip(shape.all_parts()).map(|(base, shape)| {
-            let (base, shape) = (&base.mesh, &shape.mesh);
+            let base = &base.mesh;
+            let shape = &shape.mesh;
             // Taking a direction back to length 1 changes its last digits even where nothing moves.
             let turns = |deltas: Vec<[f32; 3]>| {
                 deltas

@@ -16,6 +16,19 @@ use crate::{Bounds, Mesh, Model};
 /// A model's morph targets, ready to evaluate. It never changes, so threads can share it.
 ///
 /// Its vertices are those of all the model's parts, end to end.
+///
+/// ```
+/// use twizzle::{Blend, Mesh, Model, model::Target};
+///
+/// let lift = Target::new("lift", &[[0.0, 2.0, 0.0]], &[], &[])?;
+/// let blend = Blend::new(&Model::from(Mesh::cloud(vec![[0.0; 3]])?.with_target(lift)?));
+/// let mut weights = blend.weights();
+/// let mut positions = [[0.0; 3]];
+/// weights.set(blend.target("lift")?, 0.5)?;
+/// blend.apply(&weights, &mut positions)?;
+/// assert_eq!(positions, [[0.0, 1.0, 0.0]]);
+/// # Ok::<(), twizzle::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Blend {
     names: Vec<String>,
@@ -58,9 +71,12 @@ impl Blend {
     pub fn new(model: &Model) -> Self {
         let names: Vec<String> = model.target_names().into_iter().map(str::to_owned).collect();
         let handles: HashMap<&str, usize> = names.iter().map(String::as_str).zip(0..).collect();
-        let (mut slots, mut slots_of, mut defaults) =
-            (HashMap::new(), vec![Vec::new(); names.len()], Vec::new());
-        let (mut targets, mut part_ends, mut first) = (Vec::new(), Vec::new(), 0);
+        let mut slots = HashMap::new();
+        let mut slots_of = vec![Vec::new(); names.len()];
+        let mut defaults = Vec::new();
+        let mut targets = Vec::new();
+        let mut part_ends = Vec::new();
+        let mut first = 0;
         let mut part_slots = Vec::new();
         for part in &model.parts {
             let mut own_slots = Vec::new();
@@ -202,7 +218,8 @@ impl Blend {
     /// Like [`apply`](Self::apply), and writes unit normals and tangents into the buffers for them
     /// that are not empty. The model must have those.
     pub fn apply_to_vertices(&self, weights: &Weights, out: VerticesMut<'_>) -> Result<()> {
-        let (base, weights) = (&self.base, self.slots(weights)?);
+        let base = &self.base;
+        let weights = self.slots(weights)?;
         require_length("output positions", base.positions.len(), out.positions.len())?;
         require_length(
             "output normals",

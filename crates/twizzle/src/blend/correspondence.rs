@@ -26,7 +26,8 @@ struct Numbered {
 
 /// Where each of the model's vertices, counted through all its parts, is in `shape`.
 pub(super) fn goals(model: &Model, shape: &Model) -> Result<Vec<[f32; 3]>> {
-    let (base, shape) = (Numbered::of(model), Numbered::of(shape));
+    let base = Numbered::of(model);
+    let shape = Numbered::of(shape);
     let by_number = || {
         require_length(
             "vertices in the target's shape",

@@ -12,6 +12,7 @@ use crate::real::{Lanes, Real, simd_level, with_simd};
 
 /// Vertices in a tile.
 pub(super) const TILE: usize = 1024;
+/// Floats in a cache line.
 const LINE: usize = 16;
 
 /// Cache lines of work from which threads pay for waking, with one call a frame.
@@ -43,7 +44,7 @@ pub(super) struct Layer {
     lines: Vec<Line>,
     /// Where in its tile each line goes.
     places: Vec<u8>,
-    /// For each tile.
+    /// For each tile, the runs of lines that each slot has there.
     spans: Vec<Vec<Span>>,
     /// How many lines each slot has.
     sizes: Vec<usize>,
@@ -66,8 +67,8 @@ impl Layer {
         let mut tiles: Vec<Vec<Source<'_>>> =
             (0..vertex_count.div_ceil(TILE)).map(|_| Vec::new()).collect();
         for source in sources.filter(|source| !source.deltas.is_empty()) {
-            let (tile_of, mut deltas) =
-                (|vertex: u32| (source.first + vertex as usize) / TILE, source.deltas);
+            let tile_of = |vertex: u32| (source.first + vertex as usize) / TILE;
+            let mut deltas = source.deltas;
             for vertices in source.vertices.chunk_by(|&a, &b| tile_of(a) == tile_of(b)) {
                 tiles[tile_of(vertices[0])].push(Source {
                     vertices,
@@ -192,8 +193,8 @@ impl Layer {
     #[inline(always)]
     fn accumulate<S: Simd>(&self, simd: S, spans: &[Span], weights: &[f32], sums: &mut Sums) {
         for Span { slot, lines } in spans {
-            let (weight, lines) =
-                (weights[*slot as usize], lines.start as usize..lines.end as usize);
+            let weight = weights[*slot as usize];
+            let lines = lines.start as usize..lines.end as usize;
             if weight == 0.0 {
                 continue;
             }
@@ -219,9 +220,9 @@ impl Layer {
             .flat_map(|span| span.lines.clone().map(|line| (span.slot, line as usize)))
         {
             let floats = (usize::from(self.places[line]) * LINE..).zip(self.lines[line].0);
-            floats
-                .filter(|(_, value)| *value != 0.0)
-                .for_each(|(index, value)| take(tile * TILE + index / 3, slot, index % 3, value));
+            for (index, value) in floats.filter(|(_, value)| *value != 0.0) {
+                take(tile * TILE + index / 3, slot, index % 3, value);
+            }
         }
     }
 }
@@ -263,7 +264,9 @@ pub(super) struct Direction;
 
 impl<const N: usize> Attribute<[f32; N]> for Direction {
     fn load(&self, base: &[[f32; N]], sums: &mut [[f32; 3]]) {
-        sums.iter_mut().zip(base).for_each(|(sum, base)| sum.copy_from_slice(&base[..3]));
+        for (sum, base) in sums.iter_mut().zip(base) {
+            sum.copy_from_slice(&base[..3]);
+        }
     }
 
     fn store(&self, sums: &[[f32; 3]], base: &[[f32; N]], out: &mut [[f32; N]]) {

@@ -10,8 +10,9 @@ use crate::Mesh;
 use crate::model::{Reshading, Target};
 use crate::parallel::map;
 
-/// Vertices, times targets.
+/// The work that pays for another thread, as vertices times targets.
 const WORTH_A_THREAD: usize = 50_000;
+/// The most runs that the targets are shared out in.
 const MOST_RUNS: usize = 16;
 
 /// Changes of a unit tangent that are this small are only rounding, and are not worth storing.
@@ -20,7 +21,7 @@ const NEGLIGIBLE: f64 = 1e-5;
 /// How a target changes the two vectors of each vertex's [`tangent_plane`].
 #[derive(Default)]
 pub(super) struct Tilts {
-    /// Ascending.
+    /// The vertices that tilt, in ascending order.
     pub vertices: Vec<u32>,
     pub changes: [Vec<[f32; 3]>; 2],
 }
@@ -97,7 +98,7 @@ struct Stencils {
     ends: Vec<usize>,
     /// A neighbour, and its weight in each tangent.
     terms: Vec<(u32, [f32; 2])>,
-    /// From the faces' normal to the vertex's own.
+    /// For each vertex, the rotation from its faces' normal to its own.
     turns: Vec<Rotation3<f32>>,
 }
 

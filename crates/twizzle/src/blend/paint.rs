@@ -6,7 +6,7 @@ use crate::model::{Target, linear_to_srgb, srgb_to_linear};
 /// One part's colours and UVs, with each slot's changes to them.
 #[derive(Clone, Debug)]
 pub(super) struct Paint {
-    /// In linear light, where glTF blends them.
+    /// The base colours in linear light, which is where glTF blends them.
     colors: Vec<[f32; 4]>,
     uvs: Vec<[f32; 2]>,
     color_changes: Vec<(usize, Vec<f32>)>,

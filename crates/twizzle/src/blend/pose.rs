@@ -119,7 +119,7 @@ fn add_attributes(mesh: &mut Mesh, target: &Target, weight: f32) {
     }
 }
 
-/// Leaves a target this share of its way to go.
+/// Scales a target's deltas by `share`, the part of its way that a pose has left.
 fn shorten(target: &mut Target, share: f32) {
     target.weight = 0.0;
     for deltas in [&mut target.positions, &mut target.normals, &mut target.tangents] {

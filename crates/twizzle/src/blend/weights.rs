@@ -33,7 +33,9 @@ impl Weights {
             "a target's handle",
             "from the same blend as the weights",
         )?;
-        self.slots_of[target.0].iter().for_each(|&slot| self.slots[slot] = weight);
+        for &slot in self.slots_of[target.0].iter() {
+            self.slots[slot] = weight;
+        }
         Ok(())
     }
 
@@ -41,10 +43,11 @@ impl Weights {
     pub fn set_all(&mut self, weights: &[f32]) -> Result<()> {
         require_length("weights", self.slots_of.len(), weights.len())?;
         require_all_finite("weight", weights.as_chunks::<1>().0)?;
-        self.slots_of
-            .iter()
-            .zip(weights)
-            .for_each(|(slots, &weight)| slots.iter().for_each(|&slot| self.slots[slot] = weight));
+        for (slots, &weight) in self.slots_of.iter().zip(weights) {
+            for &slot in slots.iter() {
+                self.slots[slot] = weight;
+            }
+        }
         Ok(())
     }
 
@@ -52,10 +55,9 @@ impl Weights {
     pub fn fade_to(&mut self, other: &Self, share: f32) -> Result<()> {
         require_length("weights", self.slots.len(), other.slots.len())?;
         require_fractions("a cross-fade's share", &[share])?;
-        self.slots
-            .iter_mut()
-            .zip(&other.slots)
-            .for_each(|(own, other)| *own = *own * (1.0 - share) + other * share);
+        for (own, other) in self.slots.iter_mut().zip(&other.slots) {
+            *own = *own * (1.0 - share) + other * share;
+        }
         Ok(())
     }
 

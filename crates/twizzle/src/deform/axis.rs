@@ -8,7 +8,16 @@ use crate::error::{Result, require, require_finite, require_of};
 /// Where a deformer acts: a line through an origin, and a range along that line.
 ///
 /// Under a twist, bend, taper or stretch, the cross-section through the origin stays put, and
-/// whatever lies past the range follows rigidly. An origin outside the range slides along the line to the range's nearer end.
+/// whatever lies past the range follows rigidly. An origin outside the range slides along the line
+/// to the range's nearer end.
+///
+/// ```
+/// let arm = twizzle::Axis::new([0.0, 1.5, 0.0], [2.0, 0.0, 0.0])?
+///     .with_range(0.2..0.8)?
+///     .with_toward([0.0, 0.0, 1.0])?;
+/// assert_eq!(arm.direction().x, 1.0);
+/// # Ok::<(), twizzle::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Axis {
     origin: Point3<f32>,
@@ -77,7 +86,8 @@ impl Axis {
 
     /// Sets the sideways direction of a bend or wave. Only its part across the line counts.
     pub fn with_toward(self, toward: impl Into<[f32; 3]>) -> Result<Self> {
-        let (toward, along) = (unit("toward", toward.into())?, self.direction.cast::<f64>());
+        let toward = unit("toward", toward.into())?;
+        let along = self.direction.cast::<f64>();
         let across = toward - along * toward.dot(&along);
         require(across.norm() > 1e-4, "toward", "across the axis, not along it")?;
         Ok(Self { toward: across.normalize().cast(), ..self })

@@ -13,6 +13,12 @@ use crate::real::tape::Outside;
 const CELLS_ALONG: usize = 16;
 const CELLS_ACROSS: usize = 5;
 
+/// A side of the box counts as along the axis if it is within 45° of it.
+const ALONG_COSINE: f32 = 0.7;
+
+/// The box grows by this share of its largest coordinate, since intervals here round to nearest.
+const ROUNDING: f32 = 1e-5;
+
 /// Wider than any model, and still safe to add to.
 const ANYWHERE: Interval = Interval { low: -1e30, high: 1e30 };
 
@@ -25,7 +31,7 @@ pub(super) fn through(bounds: Bounds, step: &Deformer) -> Bounds {
         return bounds;
     }
     let tape = &step.recording.compiled(step.variant(Outputs::Position)).tape;
-    let is_along = |axis: usize| step.axis.direction()[axis].abs() >= 0.7;
+    let is_along = |axis: usize| step.axis.direction()[axis].abs() >= ALONG_COSINE;
     let counts = [0, 1, 2].map(|axis| if is_along(axis) { CELLS_ALONG } else { CELLS_ACROSS });
     let mut image = Bounds { min: [f32::MAX; 3].into(), max: [f32::MIN; 3].into() };
     let mut values = VALUES.take();
@@ -56,6 +62,6 @@ pub(super) fn through(bounds: Bounds, step: &Deformer) -> Bounds {
         }
     }
     VALUES.set(values);
-    let rounding = 1e-5 * image.min.coords.amax().max(image.max.coords.amax());
+    let rounding = ROUNDING * image.min.coords.amax().max(image.max.coords.amax());
     Bounds { min: image.min.map(|low| low - rounding), max: image.max.map(|high| high + rounding) }
 }

@@ -4,6 +4,17 @@ use crate::real::{Real, Vec3, each, smoothstep};
 
 /// A soft region that a deformer is limited to. Its amount is full inside, and fades smoothly to
 /// nothing at `softness` outside.
+///
+/// ```
+/// use twizzle::{Axis, Deform, Deformer, deform::Falloff};
+///
+/// let near_origin = Falloff::sphere([0.0; 3], 1.0, 0.5)?;
+/// let twist = Deformer::twist_rate(1.0, Axis::Y)?.with_falloff(near_origin);
+/// let mut moved = [[0.0; 3]];
+/// twist.apply(&[[3.0, 3.0, 0.0]], &mut moved)?;
+/// assert_eq!(moved, [[3.0, 3.0, 0.0]]);
+/// # Ok::<(), twizzle::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Falloff {
     // A sphere and a box are both a box with rounded corners.
@@ -47,7 +58,8 @@ impl Falloff {
 
     /// The centre and the radius, then the half size and the inverse of the softness.
     pub(super) fn block(&self) -> [f32; 8] {
-        let ([x, y, z], [a, b, c]) = (self.center, self.half_size);
+        let [x, y, z] = self.center;
+        let [a, b, c] = self.half_size;
         [x, y, z, self.radius, a, b, c, self.softness.recip()]
     }
 }
@@ -55,7 +67,8 @@ impl Falloff {
 /// The share of the amount that reaches `point`, given a [`Falloff::block`].
 pub(super) fn strength<T: Real>(block: [T; 8], point: Vec3<T>) -> T {
     let [x, y, z, radius, a, b, c, sharpness] = block;
-    let (zero, one) = (x.constant(0.0), x.constant(1.0));
+    let zero = x.constant(0.0);
+    let one = x.constant(1.0);
     let outside = each!(
         each!(point - Vec3::new(x, y, z), |offset| offset.abs()) - Vec3::new(a, b, c),
         |gap| gap.max(zero)

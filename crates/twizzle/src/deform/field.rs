@@ -13,12 +13,12 @@ use crate::spatial::Tree;
 /// of the model's vertices takes the weights of the nearest that is.
 pub(crate) struct Field {
     steps: Vec<Deformer>,
-    /// Only if a step has weights.
+    /// Finds the vertex whose weight a point takes. It is only built if a step has weights.
     vertices: Option<Tree>,
 }
 
 impl Field {
-    /// For a model that has not been deformed yet.
+    /// The field of these steps, on a model that has not been deformed yet.
     pub fn new(steps: &[Deformer], model: &Model) -> Self {
         let has_weights = steps.iter().any(|step| step.weights.is_some());
         let vertices = has_weights.then(|| Tree::new(&Vec::from_iter(positions(&model.parts))));

@@ -34,7 +34,8 @@ impl Axis {
 }
 
 pub(super) fn longest_way(bounds: Bounds, up: Up) -> [f32; 3] {
-    let (size, up) = (bounds.size(), up.axis());
+    let size = bounds.size();
+    let up = up.axis();
     Vector3::ith(if size.max() > 2.0 * size[up] { size.imax() } else { up }, 1.0).into()
 }
 

@@ -34,7 +34,7 @@ impl Order {
 
 #[derive(Clone, Copy)]
 pub(super) struct Frame<T> {
-    /// Its x, y and z directions.
+    /// The frame's x, y and z directions.
     pub directions: Vec3<Vec3<T>>,
     pub order: Order,
 }

@@ -78,8 +78,9 @@ fn run_batches<S: Simd>(
         for (number, (target, rows)) in
             targets.into_iter().zip(program.outputs.chunks_exact(3)).enumerate()
         {
-            let (x, y, z) =
-                (&machine.rows[rows[0]], &machine.rows[rows[1]], &machine.rows[rows[2]]);
+            let x = &machine.rows[rows[0]];
+            let y = &machine.rows[rows[1]];
+            let z = &machine.rows[rows[2]];
             for register in 0..(end - first).div_ceil(lanes).min(REGISTERS) {
                 let vector =
                     Vec3::new(x.get(simd, register), y.get(simd, register), z.get(simd, register));

@@ -110,10 +110,11 @@ fn deform_target(steps: &[Deformer], mesh: &Mesh, target: &Target, first: usize)
 }
 
 fn add<const N: usize>(vectors: &mut [[f32; N]], deltas: &[[f32; 3]]) {
-    vectors
-        .iter_mut()
-        .zip(deltas)
-        .for_each(|(vector, delta)| (0..3).for_each(|axis| vector[axis] += delta[axis]));
+    for (vector, delta) in vectors.iter_mut().zip(deltas) {
+        for axis in 0..3 {
+            vector[axis] += delta[axis];
+        }
+    }
 }
 
 /// Weights have no gradient for the Jacobian, so where they vary, normals turn as the faces did.
@@ -140,8 +141,8 @@ fn shade_from_faces(steps: &[Deformer], rest: &Mesh, result: &mut Mesh, first: u
     {
         result.normals[*vertex as usize] = normal;
         if let Some([direction @ .., _]) = result.tangents.get_mut(*vertex as usize) {
-            let (normal, tangent) =
-                (nalgebra::Vector3::from(normal), nalgebra::Vector3::from(*direction));
+            let normal = nalgebra::Vector3::from(normal);
+            let tangent = nalgebra::Vector3::from(*direction);
             *direction = (tangent - normal * normal.dot(&tangent))
                 .try_normalize(0.0)
                 .unwrap_or(tangent)

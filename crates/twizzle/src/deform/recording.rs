@@ -58,11 +58,11 @@ pub(super) struct Compiled {
 pub(super) struct Recording {
     pub name: &'static str,
     pub parameter_names: &'static [&'static str],
-    /// The same for formulas that do the same.
+    /// A hash of the tape, so equal for formulas that compute the same thing.
     pub key: u64,
     unrolled: Tape,
     looped: Tape,
-    /// By [`Variant::number`].
+    /// The compiled form of each variant that has been asked for, at its [`Variant::number`].
     variants: Vec<OnceLock<Box<Compiled>>>,
 }
 
@@ -190,8 +190,11 @@ fn record_formula(purpose: Purpose, parameter_count: usize, offset: Offset<'_>) 
             &parameter,
         )])
     });
-    let tape =
-        tape.ok_or(Error::Limit { what: "operations in a formula", limit: OPERATION_LIMIT })?;
+    let tape = tape.ok_or(Error::Limit {
+        what: "operations in a formula",
+        limit: OPERATION_LIMIT,
+        found: OPERATION_LIMIT + 1,
+    })?;
     require(is_within.get(), "each parameter that a formula reads", "one of its PARAMETERS")?;
     require(!tape.has_nan(), "each constant in a formula", "a number")?;
     Ok(tape)

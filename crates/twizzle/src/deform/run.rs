@@ -34,12 +34,11 @@ impl Split for Job<'_> {
     }
 
     fn split_at(self, index: usize) -> (Self, Self) {
-        let (first, second) = (self.first, self.first + index.min(self.len()));
-        let (positions, normals, tangents) = (
-            self.positions.split_at(index),
-            self.normals.split_at(index),
-            self.tangents.split_at(index),
-        );
+        let first = self.first;
+        let second = self.first + index.min(self.len());
+        let positions = self.positions.split_at(index);
+        let normals = self.normals.split_at(index);
+        let tangents = self.tangents.split_at(index);
         (
             Self { positions: positions.0, normals: normals.0, tangents: tangents.0, first },
             Self {
@@ -97,11 +96,9 @@ fn run_padded(level: Level, steps: &[Deformer], job: Job<'_>) {
     let Job { positions, normals, tangents, first } = job;
     let sources = (padded(positions.0), padded(normals.0), padded(tangents.0));
     let mut out = sources;
-    let (a, b, c) = (
-        pad(positions.0, &sources.0, &mut out.0),
-        pad(normals.0, &sources.1, &mut out.1),
-        pad(tangents.0, &sources.2, &mut out.2),
-    );
+    let a = pad(positions.0, &sources.0, &mut out.0);
+    let b = pad(normals.0, &sources.1, &mut out.1);
+    let c = pad(tangents.0, &sources.2, &mut out.2);
     run_tile(level, steps, Job { positions: a, normals: b, tangents: c, first });
     positions.1.copy_from_slice(&out.0[..positions.0.len()]);
     normals.1.copy_from_slice(&out.1[..normals.0.len()]);
@@ -117,10 +114,9 @@ fn run_tile(
         return run_steps(level, steps, [positions, normals, Default::default()], first);
     }
     let mut directions = [[0.0; 3]; TILE];
-    directions
-        .iter_mut()
-        .zip(tangents)
-        .for_each(|(direction, &[x, y, z, _])| *direction = [x, y, z]);
+    for (direction, &[x, y, z, _]) in directions.iter_mut().zip(tangents) {
+        *direction = [x, y, z];
+    }
     run_steps(level, steps, [positions, normals, (&[], &mut directions[..tangents.len()])], first);
     for ((out, tangent), &[x, y, z]) in out_tangents.iter_mut().zip(tangents).zip(&directions) {
         *out = [x, y, z, tangent[3]];
@@ -171,7 +167,8 @@ mod tests {
     #[test]
     fn every_instruction_set_agrees() {
         let mesh = shapes::sphere(1.0, 19, 11).unwrap();
-        let (positions, normals) = (&mesh.positions[..], &mesh.normals[..]);
+        let positions = &mesh.positions[..];
+        let normals = &mesh.normals[..];
         let axis = Axis::new([0.1; 3], [1.0, 2.0, 3.0]).unwrap().with_range(-0.7..0.6).unwrap();
         let weights: Vec<f32> = positions.iter().map(|point| point[0].abs()).collect();
         let limited = Deformer::twist(3.0, axis)

@@ -133,7 +133,8 @@ pub(super) fn text(steps: &[Deformer], language: Language) -> Shader {
             ),
         };
     }
-    let (declared, passed) = (each_weight("float ", ""), each_weight("", ""));
+    let declared = each_weight("float ", "");
+    let passed = each_weight("", "");
     Shader {
         block: format!(
             "layout(std140) uniform Twizzle {{ highp vec4 twizzle_parameters[{rows}]; }};\n"

@@ -24,6 +24,17 @@ pub struct VerticesMut<'a> {
 
 /// A [`Deformer`], or a stack of them: a slice, array or `Vec`, applied first to last in one pass
 /// over memory.
+///
+/// ```
+/// use twizzle::{Axis, Deform, Deformer};
+///
+/// let axis = Axis::Y.with_range(0.0..1.0)?;
+/// let stack = [Deformer::taper(1.0, axis)?, Deformer::twist(std::f32::consts::PI, axis)?];
+/// let mut moved = [[0.0; 3]];
+/// stack.apply(&[[1.0, 1.0, 0.0]], &mut moved)?;
+/// assert!((moved[0][0] + 2.0).abs() < 1e-5);
+/// # Ok::<(), twizzle::Error>(())
+/// ```
 pub trait Deform {
     /// The steps, in order.
     fn steps(&self) -> &[Deformer];

@@ -11,7 +11,7 @@ use crate::real::{Dual, Real, Sparse, Vec3, each};
 /// Floats in a step's parameter block before the formula's own.
 pub(super) const HEADER: usize = 24;
 
-/// Where among those the falloff's start.
+/// The index in that block of the falloff's first float.
 pub(super) const FALLOFF: usize = 16;
 
 /// What [`Stage::new`] reads.
@@ -23,7 +23,9 @@ pub(super) struct Header {
 
 impl Header {
     pub fn new(axis: &Axis, amount: f32, falloff: Option<Falloff>) -> Self {
-        let (origin, toward, direction) = (axis.origin(), axis.toward(), axis.direction());
+        let origin = axis.origin();
+        let toward = axis.toward();
+        let direction = axis.direction();
         let range = axis.range();
         // A vertex on the range's end takes the inside's normal, even if rounding puts it just outside.
         let reach =
@@ -131,7 +133,8 @@ impl<T: Real> Stage<T> {
             along.constant(1.0),
             along.constant(0.0),
         );
-        let (p, point) = (Dual::inputs(p), each!(point, |value| Sparse::new(value)));
+        let p = Dual::inputs(p);
+        let point = each!(point, |value| Sparse::new(value));
         let amount = fixed(self.amount);
         let site = Site {
             p,

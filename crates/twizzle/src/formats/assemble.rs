@@ -24,7 +24,7 @@ pub(super) enum Shape {
 /// Elements in a row that have one shape and the same face values.
 struct Run {
     shape: Shape,
-    /// Their place in the table of face values.
+    /// The row of the face values that they share.
     row: u32,
     corner_count: usize,
 }

@@ -41,27 +41,27 @@ pub trait Attachments {
 /// No companions and no picture codecs. Reading then leaves out materials and textures with a
 /// notice, and writing anything that needs them fails.
 #[derive(Clone, Copy, Debug)]
-pub struct Alone;
+pub struct NoCompanions;
 
-const ALONE: &str = "companion files and picture codecs come with twizzle-io";
+const NEEDS_IO: &str = "companion files and picture codecs come with twizzle-io";
 
-impl Companions for Alone {
+impl Companions for NoCompanions {
     fn read(&mut self, _: &str, _: Role) -> Result<Vec<u8>, String> {
-        Err(ALONE.to_owned())
+        Err(NEEDS_IO.to_owned())
     }
 
     fn decode(&mut self, _: &[u8]) -> Result<Image, String> {
-        Err(ALONE.to_owned())
+        Err(NEEDS_IO.to_owned())
     }
 }
 
-impl Attachments for Alone {
+impl Attachments for NoCompanions {
     fn attach(&mut self, _: &str, _: &[&[u8]]) -> io::Result<String> {
-        Err(io::Error::other(ALONE))
+        Err(io::Error::other(NEEDS_IO))
     }
 
     fn encode(&mut self, _: &Image) -> io::Result<Vec<u8>> {
-        Err(io::Error::other(ALONE))
+        Err(io::Error::other(NEEDS_IO))
     }
 }
 

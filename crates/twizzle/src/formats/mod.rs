@@ -3,11 +3,11 @@
 //! Nothing here touches a disk. `twizzle-io` opens and saves paths, with their textures.
 //!
 //! ```
-//! use twizzle::formats::{Alone, Format};
+//! use twizzle::formats::{NoCompanions, Format};
 //!
-//! let model = Format::Obj.read(b"v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3", &mut Alone)?.model;
+//! let model = Format::Obj.read(b"v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3", &mut NoCompanions)?.model;
 //! let mut stl = Vec::new();
-//! Format::Stl.write(&model, &mut stl, &mut Alone)?;
+//! Format::Stl.write(&model, &mut stl, &mut NoCompanions)?;
 //! assert_eq!(stl.len(), 84 + 50);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
@@ -31,7 +31,7 @@ mod polygon;
 mod stl;
 mod text;
 
-pub use companions::{Alone, Attachments, Companions, Role};
+pub use companions::{Attachments, Companions, NoCompanions, Role};
 pub use error::{Place, ReadError};
 pub use format::{Format, Loaded};
 #[doc(hidden)] // for twizzle-io, which adds notices of its own

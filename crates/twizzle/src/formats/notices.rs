@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-/// Up to this many like notices are all given.
+/// Notices of one pattern are each given up to this many. More are summed up.
 const MOST_ALIKE: usize = 2;
 
 /// Drops repeats, and folds many notices that differ only in names and numbers into the first.

@@ -43,7 +43,9 @@ impl Triangulator {
 
         // Corners in the polygon's own order wind as it does.
         let mut ears: Vec<[u32; 3]> = self.ears.as_chunks().0.to_vec();
-        ears.iter_mut().for_each(|ear| ear.sort_unstable());
+        for ear in ears.iter_mut() {
+            ear.sort_unstable();
+        }
         restore_skipped(&mut ears, corners.len() as u32);
         triangles.extend(ears.iter().map(|ear| ear.map(|i| corners[i as usize])));
     }
@@ -53,7 +55,9 @@ impl Triangulator {
 /// surface would crack open there as soon as it was bent.
 fn restore_skipped(ears: &mut Vec<[u32; 3]>, count: u32) {
     let mut used = vec![false; count as usize];
-    ears.as_flattened().iter().for_each(|&corner| used[corner as usize] = true);
+    for &corner in ears.as_flattened().iter() {
+        used[corner as usize] = true;
+    }
     let mut next = 0;
     while let Some(&[a, b, c]) = ears.get(next) {
         let skipped_between = |from: u32, to: u32| {
@@ -73,7 +77,9 @@ fn restore_skipped(ears: &mut Vec<[u32; 3]>, count: u32) {
                     .take_while(|&corner| corner != to)
                     .chain([to])
                     .collect();
-                chain.iter().for_each(|&corner| used[corner as usize] = true);
+                for &corner in chain.iter() {
+                    used[corner as usize] = true;
+                }
                 ears.swap_remove(next);
                 ears.extend(chain.windows(2).map(|pair| [pair[0], pair[1], apex]));
             }

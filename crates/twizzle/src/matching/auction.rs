@@ -12,6 +12,10 @@ use crate::real::{BLOCK, Lanes, Real, simd_level, with_simd};
 /// The last ε, as a share of the mean cost.
 const EXCESS: f32 = 0.01;
 
+/// The first ε, for clouds of unit spread, and what each round divides it by.
+const FIRST_EPSILON: f32 = 0.1;
+const EPSILON_DIVISOR: f32 = 5.0;
+
 /// Below this, raising a price of the clouds' own size is lost in rounding.
 const LEAST_EPSILON: f32 = 2e-6;
 
@@ -31,13 +35,16 @@ pub(super) fn pairing(a: &[[f32; 3]], b: &[[f32; 3]]) -> Option<Vec<u32>> {
     let [xs, ys, zs] = [0, 1, 2].map(|axis| padded(&|i| -2.0 * b[i][axis], 0.0));
     let mut prices = padded(&|i| b[i].norm_squared(), f32::INFINITY);
 
-    let (mut partner_of, mut bids_left) = (vec![FREE; a.len()], BIDS_A_POINT * a.len());
-    let mut epsilon = 0.1;
+    let mut partner_of = vec![FREE; a.len()];
+    let mut bids_left = BIDS_A_POINT * a.len();
+    let mut epsilon = FIRST_EPSILON;
     loop {
-        let (mut owner_of, mut waiting) = (vec![FREE; b.len()], Vec::from_iter(0..a.len() as u32));
+        let mut owner_of = vec![FREE; b.len()];
+        let mut waiting = Vec::from_iter(0..a.len() as u32);
         while let Some(bidder) = waiting.pop() {
             bids_left = bids_left.checked_sub(1)?;
-            let (point, lists) = (a[bidder as usize].into(), [&xs[..], &ys, &zs, &prices]);
+            let point = a[bidder as usize].into();
+            let lists = [&xs[..], &ys, &zs, &prices];
             let (best, lead) = with_simd!(simd_level(), simd => cheapest(simd, point, lists));
             prices[best] += lead + epsilon;
             partner_of[bidder as usize] = best as u32;
@@ -52,7 +59,7 @@ pub(super) fn pairing(a: &[[f32; 3]], b: &[[f32; 3]]) -> Option<Vec<u32>> {
         } else if enough < LEAST_EPSILON {
             return None;
         }
-        epsilon = (epsilon / 5.0).max(enough / 2.0).max(LEAST_EPSILON);
+        epsilon = (epsilon / EPSILON_DIVISOR).max(enough / 2.0).max(LEAST_EPSILON);
     }
 }
 
@@ -60,9 +67,13 @@ pub(super) fn pairing(a: &[[f32; 3]], b: &[[f32; 3]]) -> Option<Vec<u32>> {
 #[inline(always)]
 fn cheapest<S: Simd>(simd: S, point: [f32; 3], lists: [&[f32]; 4]) -> (usize, f32) {
     let [x, y, z] = point;
-    let (x, y, z) = (Lanes::splat(simd, x), Lanes::splat(simd, y), Lanes::splat(simd, z));
+    let x = Lanes::splat(simd, x);
+    let y = Lanes::splat(simd, y);
+    let z = Lanes::splat(simd, z);
     let mut least = x.constant(f32::INFINITY);
-    let (mut second, mut least_start, mut start) = (least, x.constant(0.0), x.constant(0.0));
+    let mut second = least;
+    let mut least_start = x.constant(0.0);
+    let mut start = x.constant(0.0);
     let [xs, ys, zs, prices] = lists.map(|list| list.chunks_exact(Lanes::<S>::COUNT));
     for ((xs, ys), (zs, prices)) in xs.zip(ys).zip(zs.zip(prices)) {
         let cost = x.mul_add(Lanes::load(simd, xs, 0), Lanes::load(simd, prices, 0));

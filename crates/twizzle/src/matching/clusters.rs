@@ -14,7 +14,7 @@ use crate::spatial::median::{Tagged, cut, dot};
 /// Points from which threads pay for waking.
 const WORTH_THREADS: usize = 4096;
 
-/// A direction hardly changes past this many points.
+/// Points that a cluster's direction is estimated from. More hardly change it.
 const SAMPLE: usize = 128;
 
 #[derive(Clone)]
@@ -22,7 +22,7 @@ pub(super) struct Clusters {
     clouds: [Vec<Tagged>; 2],
     spares: [Vec<Tagged>; 2],
     size: usize,
-    /// One for each full cluster, in any order.
+    /// A pair for each full cluster, in any order.
     pub pairs: Vec<Pair>,
 }
 
@@ -51,15 +51,20 @@ impl Clusters {
     /// Which cluster of the second cloud each of the first is paired with.
     fn partners(&self) -> Vec<u32> {
         let mut partners: Vec<u32> = (0..self.clouds[0].len().div_ceil(self.size) as u32).collect();
-        self.pairs.iter().for_each(|pair| partners[pair.a.tag as usize] = pair.b.tag);
+        for pair in self.pairs.iter() {
+            partners[pair.a.tag as usize] = pair.b.tag;
+        }
         partners
     }
 
     /// Cuts both clusters of each pair across the same direction, and pairs the halves. With a
     /// `wobble` seed that direction is partly random.
     pub fn halve(&mut self, wobble: Option<u64>) {
-        let (size, half, partners) = (self.size, self.size / 2, self.partners());
-        let ([a, b], [new_a, new_b]) = (&self.clouds, &mut self.spares);
+        let size = self.size;
+        let half = self.size / 2;
+        let partners = self.partners();
+        let [a, b] = &self.clouds;
+        let [new_a, new_b] = &mut self.spares;
         for_chunks(
             (&mut new_a[..], &mut new_b[..]),
             size,
@@ -69,10 +74,8 @@ impl Clusters {
                 for (cluster, (new_a, new_b)) in
                     (start / size..).zip(new_a.chunks_mut(size).zip(new_b.chunks_mut(size)))
                 {
-                    let (a, b) = (
-                        &a[cluster * size..][..new_a.len()],
-                        &b[partners[cluster] as usize * size..][..new_b.len()],
-                    );
+                    let a = &a[cluster * size..][..new_a.len()];
+                    let b = &b[partners[cluster] as usize * size..][..new_b.len()];
                     if size == 2 {
                         // The sweep that follows weighs both ways of pairing these.
                         new_a.copy_from_slice(a);
@@ -125,37 +128,40 @@ impl Clusters {
     pub fn add_shifts(&self, share: f32, shifts: &mut [Vector3<f32>]) {
         for pair in &self.pairs {
             let shift = (Vector3::from(pair.b.point) - Vector3::from(pair.a.point)) * share;
-            self.clouds[0][pair.a.tag as usize * self.size..][..self.size]
-                .iter()
-                .for_each(|item| shifts[item.tag as usize] += shift);
+            for item in self.clouds[0][pair.a.tag as usize * self.size..][..self.size].iter() {
+                shifts[item.tag as usize] += shift;
+            }
         }
     }
 
     /// Moves each point of the first cloud by its shift.
     pub fn shifted(mut self, shifts: &[Vector3<f32>]) -> Self {
-        self.clouds[0].iter_mut().for_each(|item| {
+        for item in self.clouds[0].iter_mut() {
             item.point = (Vector3::from(item.point) + shifts[item.tag as usize]).into()
-        });
+        }
         self
     }
 
     /// Takes the first cloud through a linear map.
     pub fn stretched(mut self, stretch: Matrix3<f32>) -> Self {
-        self.clouds[0]
-            .iter_mut()
-            .for_each(|item| item.point = (stretch * Vector3::from(item.point)).into());
+        for item in self.clouds[0].iter_mut() {
+            item.point = (stretch * Vector3::from(item.point)).into();
+        }
         self
     }
 
     /// Puts the first cloud's points back where they were, in the clusters that they are in now.
     pub fn restore(&mut self, a: &[[f32; 3]]) {
         let points: Vec<[f32; 3]> = normalized(a).map(|point| point.cast().into()).collect();
-        self.clouds[0].iter_mut().for_each(|item| item.point = points[item.tag as usize]);
+        for item in self.clouds[0].iter_mut() {
+            item.point = points[item.tag as usize];
+        }
     }
 
     /// The partner of each point, once clusters are single points.
     pub fn order(&self) -> Vec<u32> {
-        let ([a, b], mut order) = (&self.clouds, vec![0; self.pairs.len()]);
+        let [a, b] = &self.clouds;
+        let mut order = vec![0; self.pairs.len()];
         for pair in &self.pairs {
             order[a[pair.a.tag as usize].tag as usize] = b[pair.b.tag as usize].tag;
         }

@@ -20,7 +20,8 @@ pub(super) fn normalized(points: &[[f32; 3]]) -> impl Iterator<Item = Vector3<f6
 
 /// The optimum, to 1 part in 10^14 of the largest distance. Time grows with the count's cube.
 pub(super) fn optimum(a: &[[f32; 3]], b: &[[f32; 3]]) -> Vec<u32> {
-    let (a, b): (Vec<_>, Vec<_>) = (normalized(a).collect(), normalized(b).collect());
+    let a: Vec<_> = normalized(a).collect();
+    let b: Vec<_> = normalized(b).collect();
     let mut columns = with_simd!(simd_level(), simd => solve_padded(simd, &a, &b));
     columns.truncate(a.len());
     columns
@@ -45,7 +46,8 @@ fn solve_padded<S: Simd>(simd: S, a: &[Vector3<f64>], b: &[Vector3<f64>]) -> Vec
         |index: usize| i64x8::from_fn(simd, |lane| cost(index * 8 / size, index * 8 % size + lane));
     let costs: Vec<_> = (0..size * size / 8).map(vector).collect();
     let mut vectors = [(); 4].map(|()| costs[..size / 8].to_vec());
-    let (mut column_of, mut row_of) = (vec![0; size], vec![0; size]);
+    let mut column_of = vec![0; size];
+    let mut row_of = vec![0; size];
     let room = Workspace {
         vectors: vectors.each_mut().map(Vec::as_mut_slice),
         column_of: &mut column_of,

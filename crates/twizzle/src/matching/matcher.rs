@@ -1,23 +1,19 @@
 use std::ops::ControlFlow;
 
 use super::schedule::Schedule;
-use super::{Permutation, exact};
+use super::{Permutation, Quality, exact};
 use crate::Mesh;
 use crate::error::{Error, Result, require_all_finite, require_at_most};
 
-/// How hard to look for a short pairing.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Quality {
-    /// For previews: fewer sweeps, and exact up to 256 points.
-    Fast,
-    /// Near the optimum, and exact up to 1,024 points.
-    #[default]
-    Balanced,
-    /// Eight times the sweeps, and exact up to 2,048 points.
-    Best,
-}
-
-/// Pairs clouds. The same clouds and settings give the same pairing, at any thread count.
+/// Pairs the points of two clouds so that they travel as little as possible. The same clouds and
+/// settings give the same pairing, at any thread count.
+///
+/// ```
+/// let from = [[0.0, 0.0, 0.0], [5.0, 0.0, 0.0]];
+/// let to = [[5.0, 1.0, 0.0], [0.0, 1.0, 0.0]];
+/// assert_eq!(twizzle::matching::Matcher::new().pair(&from, &to)?.indices(), [1, 0]);
+/// # Ok::<(), twizzle::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Matcher {
     quality: Quality,

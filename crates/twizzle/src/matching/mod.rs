@@ -17,8 +17,10 @@ mod clusters;
 mod exact;
 mod matcher;
 mod permutation;
+mod quality;
 mod schedule;
 mod sweep;
 
-pub use matcher::{Matcher, Quality};
+pub use matcher::Matcher;
 pub use permutation::Permutation;
+pub use quality::Quality;

@@ -16,11 +16,18 @@ const AUCTION_LIMIT: usize = 4096;
 /// A guide steers the cuts down to clusters of this size.
 const GUIDED_SIZE: usize = 32;
 
+/// Two clouds count as alike below these [separations](Clusters::separation), which were found by
+/// trial: for an auction, for trying a stretch, and for keeping that stretch.
+const ALIKE_FOR_AUCTION: f64 = 2.0;
+const ALIKE_FOR_STRETCH: f64 = 4.0;
+const ALIKE_WHEN_STRETCHED: f64 = 0.35;
+
+/// How much of each kind of work one pairing gets.
 pub(super) struct Schedule {
     points: usize,
     seed: u64,
     exact_limit: usize,
-    /// Multiplies the sweeps.
+    /// A factor on the number of sweeps at every level.
     effort: usize,
     /// Sweeps on levels of clusters of 1, 2, 4 points and so on. The last goes for all the rest.
     sweeps: &'static [usize],
@@ -48,7 +55,8 @@ impl Schedule {
         if self.points / size <= BLOCK { 1 } else { usual * self.effort }
     }
 
-    /// In units of one pair swept. Halving costs about a fifteenth for each point.
+    /// What the level of this cluster size costs, in units of one pair swept.
+    /// Halving costs about a fifteenth for each point.
     fn work(&self, size: usize) -> f32 {
         (self.points / 15 + self.sweeps(size) * (self.points / size)) as f32
     }
@@ -64,15 +72,17 @@ impl Schedule {
         }
         let mut clusters = Clusters::new(a, b);
         let total: f32 = (0..clusters.size().ilog2()).map(|level| self.work(1 << level)).sum();
-        let (mut done, mut judged, mut spare) = (0.0, self.guides == 0, Vec::new());
+        let mut done = 0.0;
+        let mut judged = self.guides == 0;
+        let mut spare = Vec::new();
         while clusters.size() > 1 {
             if !judged && clusters.pairs.len() >= JUDGED_AT {
                 judged = true;
                 match clusters.separation() {
-                    ..2.0 if self.points <= AUCTION_LIMIT => {
+                    ..ALIKE_FOR_AUCTION if self.points <= AUCTION_LIMIT => {
                         return Ok(auction::pairing(a, b).unwrap_or_else(|| exact::optimum(a, b)));
                     }
-                    ..4.0 if self.points > AUCTION_LIMIT => {
+                    ..ALIKE_FOR_STRETCH if self.points > AUCTION_LIMIT => {
                         if let Some(stretch) = stretch_if_alike(a, b) {
                             drop(clusters);
                             clusters = self.guided(a, b, stretch, &mut || report(done / total))?;
@@ -98,7 +108,8 @@ impl Schedule {
         spare: &mut Vec<Pair>,
         report: &mut dyn FnMut(f32) -> Result<()>,
     ) -> Result<()> {
-        let (size, mut cost) = (clusters.size(), clusters.cost());
+        let size = clusters.size();
+        let mut cost = clusters.cost();
         let planned = self.sweeps(size);
         spare.resize(clusters.pairs.len(), Pair::default());
         for number in 1..=8 * planned {
@@ -171,5 +182,5 @@ fn stretch_if_alike(a: &[[f32; 3]], b: &[[f32; 3]]) -> Option<Matrix3<f32>> {
     while trial.pairs.len() < JUDGED_AT {
         trial.halve(None);
     }
-    (trial.separation() < 0.35).then_some(stretch)
+    (trial.separation() < ALIKE_WHEN_STRETCHED).then_some(stretch)
 }

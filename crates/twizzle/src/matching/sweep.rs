@@ -50,14 +50,15 @@ fn descend(
         return;
     }
     let blocks = pairs.len().div_ceil(BLOCK);
+    // Cutting off centre, and elsewhere each time, lets pairs meet that the last sweep kept apart.
     let share: f32 = random.random_range(0.3..0.7);
     let count = ((blocks as f32 * share).round() as usize).clamp(1, blocks - 1) * BLOCK;
     let direction = long_chord(pairs, &mut random);
     cut(pairs, count, |pair| dot(pair.halfway(), direction), spare, scratch);
 
     let other = Xoshiro256PlusPlus::seed_from_u64(random.random());
-    let ((low, high), (spare_low, spare_high)) =
-        (spare.split_at_mut(count), pairs.split_at_mut(count));
+    let (low, high) = spare.split_at_mut(count);
+    let (spare_low, spare_high) = pairs.split_at_mut(count);
     if low.len() + high.len() >= WORTH_THREADS {
         join(
             true,
@@ -84,13 +85,15 @@ fn long_chord(pairs: &[Pair], random: &mut Xoshiro256PlusPlus) -> [f32; 3] {
 #[inline(always)]
 fn solve_block<S: Simd>(simd: S, pairs: &mut [Pair]) {
     let count = pairs.len();
-    let (mut a, mut b) = ([[0.0; BLOCK]; 3], [[0.0; BLOCK]; 3]);
+    let mut a = [[0.0; BLOCK]; 3];
+    let mut b = [[0.0; BLOCK]; 3];
     for (index, pair) in pairs.iter().enumerate() {
         for axis in 0..3 {
             (a[axis][index], b[axis][index]) = (pair.a.point[axis], pair.b.point[axis]);
         }
     }
-    let (a, b) = (normalized(simd, &a, count), normalized(simd, &b, count));
+    let a = normalized(simd, &a, count);
+    let b = normalized(simd, &b, count);
 
     // Squared distances reach 4 * RADIUS², which leaves room for the solver's sums and the index.
     const APART: i32 = 1 << 28;
@@ -115,7 +118,8 @@ fn solve_block<S: Simd>(simd: S, pairs: &mut [Pair]) {
         }
     }
     let [mut prices, mut distances, mut visited, mut came_from] = [costs[0]; 4];
-    let (mut column_of, mut row_of) = ([0; BLOCK], [0; BLOCK]);
+    let mut column_of = [0; BLOCK];
+    let mut row_of = [0; BLOCK];
     let vectors = [&mut prices[..], &mut distances, &mut visited, &mut came_from];
     solve(
         simd,
@@ -125,8 +129,12 @@ fn solve_block<S: Simd>(simd: S, pairs: &mut [Pair]) {
     );
 
     let mut before = [Tagged::default(); BLOCK];
-    before.iter_mut().zip(&*pairs).for_each(|(before, pair)| *before = pair.b);
-    pairs.iter_mut().zip(column_of).for_each(|(pair, column)| pair.b = before[column as usize]);
+    for (before, pair) in before.iter_mut().zip(&*pairs) {
+        *before = pair.b;
+    }
+    for (pair, column) in pairs.iter_mut().zip(column_of) {
+        pair.b = before[column as usize];
+    }
 }
 
 const RADIUS: f32 = 8000.0;
@@ -136,7 +144,8 @@ const RADIUS: f32 = 8000.0;
 #[inline(always)]
 fn normalized<S: Simd>(simd: S, axes: &[[f32; BLOCK]; 3], count: usize) -> [[f32x16<S>; WIDTH]; 3] {
     let zero = f32x16::splat(simd, 0.0);
-    let (mut result, mut squares) = ([[zero; WIDTH]; 3], [zero; WIDTH]);
+    let mut result = [[zero; WIDTH]; 3];
+    let mut squares = [zero; WIDTH];
     for (values, vectors) in axes.iter().zip(&mut result) {
         let mut sum = zero;
         for (k, vector) in vectors.iter_mut().enumerate() {

@@ -74,3 +74,12 @@ impl PartialEq for Attribute {
 pub(crate) fn gather_attributes(attributes: &[Attribute], items: &[u32]) -> Vec<Attribute> {
     attributes.iter().map(|attribute| attribute.gather(items)).collect()
 }
+
+/// `items[i]` for each index. An absent attribute stays absent.
+pub(crate) fn gather<T: Copy>(items: &[T], indices: &[u32]) -> Vec<T> {
+    if items.is_empty() {
+        Vec::new()
+    } else {
+        indices.iter().map(|&index| items[index as usize]).collect()
+    }
+}

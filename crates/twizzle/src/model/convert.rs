@@ -2,21 +2,8 @@
 
 use nalgebra::{Affine3, Matrix3, Vector3};
 
-use super::{Edit, Model, Up};
+use super::{Conversion, Edit, Model, Up};
 use crate::error::{Result, require_of};
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Conversion {
-    pub from: Up,
-    pub to: Up,
-    pub scale: f64,
-}
-
-impl Conversion {
-    pub fn matrix(&self) -> Matrix3<f64> {
-        self.from.rotation_to(self.to).into_inner().cast() * self.scale
-    }
-}
 
 impl Model {
     /// Turns the model about zero so that `up` is up, and multiplies its coordinates by `scale`.
@@ -48,8 +35,8 @@ impl Model {
     }
 
     pub(crate) fn apply_conversion(&mut self, conversion: Conversion) {
-        let (moves, turns) =
-            (conversion.matrix(), Conversion { scale: 1.0, ..conversion }.matrix());
+        let moves = conversion.matrix();
+        let turns = Conversion { scale: 1.0, ..conversion }.matrix();
         let apply = |matrix: &Matrix3<f64>, vector: &mut [f32]| {
             let result = matrix * Vector3::from_column_slice(&vector[..3]).cast::<f64>();
             vector[..3].copy_from_slice(result.cast::<f32>().as_slice());
@@ -57,11 +44,19 @@ impl Model {
         for part in self.all_parts_mut() {
             let mesh = &mut part.mesh;
             mesh.transform_splats(&|_| moves);
-            mesh.positions.iter_mut().for_each(|position| apply(&moves, position));
-            mesh.normals.iter_mut().for_each(|normal| apply(&turns, normal));
-            mesh.tangents.iter_mut().for_each(|tangent| apply(&turns, tangent));
+            for position in mesh.positions.iter_mut() {
+                apply(&moves, position);
+            }
+            for normal in mesh.normals.iter_mut() {
+                apply(&turns, normal);
+            }
+            for tangent in mesh.tangents.iter_mut() {
+                apply(&turns, tangent);
+            }
             for target in &mut mesh.targets {
-                target.positions.iter_mut().for_each(|delta| apply(&moves, delta));
+                for delta in target.positions.iter_mut() {
+                    apply(&moves, delta);
+                }
                 target
                     .normals
                     .iter_mut()

@@ -6,7 +6,21 @@ use std::sync::Arc;
 
 use nalgebra::Matrix3;
 
-use super::Conversion;
+use super::Up;
+
+/// A turn from one up axis to another, and a change of unit.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Conversion {
+    pub from: Up,
+    pub to: Up,
+    pub scale: f64,
+}
+
+impl Conversion {
+    pub fn matrix(&self) -> Matrix3<f64> {
+        self.from.rotation_to(self.to).into_inner().cast() * self.scale
+    }
+}
 
 #[derive(Clone, Debug)]
 #[cfg_attr(not(feature = "gltf"), expect(dead_code, reason = "only glTF replays edits"))]

@@ -12,7 +12,7 @@ pub struct Material {
     pub color: [f32; 4],
     /// The base colour picture.
     pub texture: Option<Texture>,
-    /// What alpha means. Default: nothing.
+    /// What alpha means. Default: opaque.
     pub alpha: Alpha,
     /// Whether triangles show from behind too. Default: yes, since only glTF says.
     pub double_sided: bool,
@@ -62,7 +62,7 @@ impl Material {
 /// What a material's alpha means.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Alpha {
-    /// Nothing.
+    /// Alpha is ignored.
     Opaque,
     /// The surface has holes where alpha is below this.
     Mask(f32),
@@ -76,7 +76,7 @@ impl Alpha {
         match self {
             Self::Opaque => f32::MIN,
             Self::Mask(cutoff) => cutoff,
-            // What rounds to a byte of zero.
+            // Only what rounds to a byte of zero is invisible.
             Self::Blend => 0.5 / 255.0,
         }
     }

@@ -39,7 +39,9 @@ impl Model {
             face_attributes: joined.face_attributes.clone(),
             ..joined.gather(&firsts)
         };
-        merged.indices_mut().for_each(|index| *index = places[*index as usize]);
+        for index in merged.indices_mut() {
+            *index = places[*index as usize];
+        }
         Cow::Owned(merged)
     }
 
@@ -74,12 +76,13 @@ impl Model {
             return Cow::Borrowed(&part.mesh);
         }
         let any = |has: fn(&Mesh) -> bool| self.meshes().any(has);
-        let (normals, uvs) =
-            (any(|mesh| !mesh.normals.is_empty()), any(|mesh| !mesh.uvs.is_empty()));
+        let normals = any(|mesh| !mesh.normals.is_empty());
+        let uvs = any(|mesh| !mesh.uvs.is_empty());
         let colors = any(|mesh| !mesh.colors.is_empty()) || self.parts.iter().any(is_tinted);
         let mut all = Mesh::default();
         for part @ Part { mesh, .. } in &self.parts {
-            let (start, end) = (all.positions.len(), all.positions.len() + mesh.positions.len());
+            let start = all.positions.len();
+            let end = all.positions.len() + mesh.positions.len();
             all.positions.extend(&mesh.positions);
             append_scalars(&mut all.attributes, &mesh.attributes, start);
             append_scalars(&mut all.face_attributes, &mesh.face_attributes, all.triangles.len());

@@ -9,6 +9,13 @@ use crate::error::{
 ///
 /// Construction checks that every index is in range, that every list has one item for each vertex,
 /// and that all but the further [`Attribute`]s are finite.
+///
+/// ```
+/// let corners = vec![[0.0, 0.0, 0.0], [2.0, 0.0, 0.0], [0.0, 2.0, 0.0]];
+/// let triangle = twizzle::Mesh::new(corners, vec![[0, 1, 2]])?.with_normals(vec![[0.0, 0.0, 1.0]; 3])?;
+/// assert_eq!(triangle.area(), 2.0);
+/// # Ok::<(), twizzle::Error>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Mesh {
     // An absent attribute is an empty list.
@@ -22,7 +29,7 @@ pub struct Mesh {
     pub(crate) file_indices: Vec<u32>,
     pub(crate) triangles: Vec<[u32; 3]>,
     pub(crate) lines: Vec<[u32; 2]>,
-    /// One number each for every triangle.
+    /// Attributes that have one number for each triangle.
     pub(crate) face_attributes: Vec<Attribute>,
     /// Edges of the triangles that a viewer should outline.
     pub(crate) outline: Vec<[u32; 2]>,

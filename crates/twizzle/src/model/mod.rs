@@ -16,13 +16,13 @@ mod shading;
 mod splats;
 mod target;
 mod track;
+mod up;
 mod weld;
 
-pub(crate) use attribute::gather_attributes;
 pub use attribute::{Attribute, NumberType};
+pub(crate) use attribute::{gather, gather_attributes};
 pub use bounds::Bounds;
-pub(crate) use convert::Conversion;
-pub(crate) use history::{Edit, Warp};
+pub(crate) use history::{Conversion, Edit, Warp};
 pub use image::{Image, color_byte, linear_to_srgb, srgb_to_linear};
 pub use material::{Alpha, Filter, Material, MaterialSource, Texture, Wrap};
 pub(crate) use merge::tinted;
@@ -30,8 +30,7 @@ pub use mesh::Mesh;
 #[cfg(feature = "gltf")]
 pub(crate) use model::Link;
 pub(crate) use model::shortest_sum;
-pub use model::{Model, Part, Source, Up};
-pub(crate) use remap::gather;
+pub use model::{Model, Part, Source};
 pub(crate) use seams::Seams;
 pub(crate) use shading::Reshading;
 #[cfg(feature = "gltf")]
@@ -41,4 +40,5 @@ pub(crate) use target::differences;
 #[cfg(feature = "gltf")]
 pub(crate) use track::Interpolation;
 pub(crate) use track::Track;
+pub use up::Up;
 pub(crate) use weld::{position_key, weld};

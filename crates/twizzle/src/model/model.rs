@@ -1,36 +1,10 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use nalgebra::{Affine3, Matrix3, Rotation3};
+use nalgebra::Affine3;
 
+use super::Up;
 use super::{Bounds, Edit, Material, Mesh};
-
-/// Which way is up in a model's coordinates.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Up {
-    /// +Y, as in glTF and most OBJ files.
-    #[default]
-    Y,
-    /// +Z, as in prints and surveys.
-    Z,
-}
-
-impl Up {
-    /// The index of its coordinate.
-    pub fn axis(self) -> usize {
-        if self == Self::Y { 1 } else { 2 }
-    }
-
-    /// The exact quarter turn about X, if any, that takes this up axis to `other`.
-    pub fn rotation_to(self, other: Self) -> Rotation3<f32> {
-        let z_to_y = Matrix3::new(1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0, -1.0, 0.0);
-        Rotation3::from_matrix_unchecked(match (self, other) {
-            (Self::Z, Self::Y) => z_to_y,
-            (Self::Y, Self::Z) => z_to_y.transpose(),
-            _ => Matrix3::identity(),
-        })
-    }
-}
 
 /// One mesh of a model, with its name and look.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -75,7 +49,17 @@ pub(crate) struct Link {
     pub node: usize,
 }
 
-/// A list of parts that share one space.
+/// What a file holds: a list of parts that share one space. It is what the whole-model calls, such
+/// as [`Deform::deform`](crate::Deform::deform), work on.
+///
+/// ```
+/// use twizzle::{Model, shapes::Bar};
+///
+/// let mut model = Model::from(Bar::new([1.0, 2.0, 1.0]).mesh()?);
+/// model.parts[0].material.color = [1.0, 0.5, 0.0, 1.0];
+/// assert_eq!(model.area(), 10.0);
+/// # Ok::<(), twizzle::Error>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct Model {
     /// The parts, in the file's order.
@@ -171,7 +155,8 @@ impl Model {
 
     /// Each material once, and which of them each part has.
     pub(crate) fn distinct_materials(&self) -> (Vec<&Material>, Vec<usize>) {
-        let (mut distinct, mut numbers) = (Vec::new(), std::collections::HashMap::new());
+        let mut distinct = Vec::new();
+        let mut numbers = std::collections::HashMap::new();
         let of_part = self.parts.iter().map(|part| {
             *numbers.entry(part.material.identity()).or_insert_with(|| {
                 distinct.push(&part.material);

@@ -1,17 +1,8 @@
 //! Picking and reordering a mesh's vertices, with everything that they carry.
 
 use super::mesh::require_indices;
-use super::{Mesh, Target, gather_attributes};
+use super::{Mesh, Target, gather, gather_attributes};
 use crate::error::Result;
-
-/// `items[i]` for each index. An absent attribute stays absent.
-pub(crate) fn gather<T: Copy>(items: &[T], indices: &[u32]) -> Vec<T> {
-    if items.is_empty() {
-        Vec::new()
-    } else {
-        indices.iter().map(|&index| items[index as usize]).collect()
-    }
-}
 
 impl Mesh {
     /// A cloud of these vertices, in this order, with all their attributes and morph targets.
@@ -74,7 +65,9 @@ impl Mesh {
             of_faces.resize(self.positions.len(), nalgebra::Vector3::zeros());
             for &triangle in &self.triangles {
                 let area = self.area_vector(triangle);
-                triangle.iter().for_each(|&vertex| of_faces[vertex as usize] += area);
+                for &vertex in triangle.iter() {
+                    of_faces[vertex as usize] += area;
+                }
             }
         }
         let normal = |vertex: usize| match self.normals.get(vertex).and_then(|&normal| unit(normal))

@@ -54,14 +54,14 @@ impl<K: Copy + Eq + Hash> Seams<K> {
         let count = vertices.positions.len() as u32;
         keys.resize(count as usize, None);
         if !copies.is_empty() {
-            corners
-                .filter(|corner| **corner >= COPY)
-                .for_each(|corner| *corner = *corner - COPY + count);
+            for corner in corners.filter(|corner| **corner >= COPY) {
+                *corner = *corner - COPY + count;
+            }
             keys.extend(copies.iter().map(|&(_, key)| Some(key)));
             let sources: Vec<u32> =
                 (0..count).chain(copies.into_iter().map(|(vertex, _)| vertex)).collect();
-            let (split, earlier) =
-                (vertices.gather(&sources), super::gather(&vertices.file_indices, &sources));
+            let split = vertices.gather(&sources);
+            let earlier = super::gather(&vertices.file_indices, &sources);
             *vertices =
                 Mesh { file_indices: if earlier.is_empty() { sources } else { earlier }, ..split };
         }

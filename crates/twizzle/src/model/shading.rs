@@ -25,6 +25,7 @@ pub(crate) struct Reshading<'a> {
 impl<'a> Reshading<'a> {
     /// `mesh` must have normals.
     pub fn new(mesh: &'a Mesh) -> Self {
+        // Normals within about a degree count as one. The offset keeps round values off a border.
         let coarse = |normal: &[f32; 3]| normal.map(|value| (value * 50.0 + 0.25).round() as i16);
         let (group_of, groups) = weld(mesh.positions.len(), |vertex| {
             (position_key(&mesh.positions[vertex]), coarse(&mesh.normals[vertex]))
@@ -133,7 +134,8 @@ impl Mesh {
             let run = (first..(first + RUN).min(points as u32)).map(|point| around.of(point));
             // Gathered in a loop of their own, so that the cache misses overlap.
             let gathered = Vec::from_iter(run.clone().flatten().map(|&at| faces[at as usize / 3]));
-            let (mut rest, mut normals) = (&gathered[..], Vec::with_capacity(gathered.len()));
+            let mut rest = &gathered[..];
+            let mut normals = Vec::with_capacity(gathered.len());
             for corners in run {
                 let all = rest.split_off(..corners.len()).unwrap_or_default();
                 normals.extend(all.iter().zip(corners).map(|(&(own, _), &corner)| {
@@ -159,7 +161,9 @@ impl Mesh {
         let mut normals = vec![[0.0; 3]; 3 * self.triangles.len()];
         let runs = (0..points as u32).step_by(RUN as usize);
         let Ok(()) = pipeline(runs, at_run, |found: Vec<(u32, [f32; 3])>| {
-            found.into_iter().for_each(|(corner, normal)| normals[corner as usize] = normal);
+            for (corner, normal) in found {
+                normals[corner as usize] = normal;
+            }
             Ok::<_, std::convert::Infallible>(())
         });
         normals

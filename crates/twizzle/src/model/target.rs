@@ -2,6 +2,15 @@ use super::Attribute;
 use crate::error::{Result, require_all_finite, require_finite, require_length};
 
 /// A morph target: how some of a mesh's vertices move at full weight. Only those are stored.
+///
+/// ```
+/// use twizzle::{Mesh, model::Target};
+///
+/// let lift = Target::new("lift", &[[0.0; 3], [0.0, 1.0, 0.0]], &[], &[])?;
+/// let mesh = Mesh::cloud(vec![[0.0; 3], [1.0, 0.0, 0.0]])?.with_target(lift)?;
+/// assert_eq!(Vec::from_iter(mesh.targets()[0].deltas()), [(1, [0.0, 1.0, 0.0])]);
+/// # Ok::<(), twizzle::Error>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Target {
     pub(crate) name: String,
@@ -43,8 +52,7 @@ impl Target {
                 .any(|list| list.get(vertex as usize).is_some_and(|delta| *delta != [0.0; 3]))
         };
         let vertices: Vec<u32> = (0..lists[0].len() as u32).filter(moves).collect();
-        let [positions, normals, tangents] =
-            lists.map(|list| super::remap::gather(list, &vertices));
+        let [positions, normals, tangents] = lists.map(|list| super::gather(list, &vertices));
         Self { name, vertices, positions, normals, tangents, ..Self::default() }
     }
 
@@ -52,10 +60,9 @@ impl Target {
     pub(crate) fn dense(&self, vertex_count: usize) -> [Vec<[f32; 3]>; 3] {
         [&self.positions, &self.normals, &self.tangents].map(|deltas| {
             let mut dense = vec![[0.0; 3]; if deltas.is_empty() { 0 } else { vertex_count }];
-            self.vertices
-                .iter()
-                .zip(deltas)
-                .for_each(|(&vertex, &delta)| dense[vertex as usize] = delta);
+            for (&vertex, &delta) in self.vertices.iter().zip(deltas) {
+                dense[vertex as usize] = delta;
+            }
             dense
         })
     }
@@ -103,7 +110,7 @@ impl Target {
         self.vertices.iter().copied().zip(self.normals.iter().copied())
     }
 
-    /// Likewise for tangents.
+    /// The vertices whose tangents change, each with its change.
     pub fn tangent_deltas(&self) -> impl Iterator<Item = (u32, [f32; 3])> {
         self.vertices.iter().copied().zip(self.tangents.iter().copied())
     }

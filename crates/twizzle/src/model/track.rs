@@ -14,7 +14,7 @@ pub(crate) struct Track {
     pub node: usize,
     pub targets: Vec<String>,
     pub interpolation: Interpolation,
-    /// In seconds, never falling, and at least one.
+    /// The keys' times in seconds. There is at least one, and they never fall.
     pub times: Vec<f32>,
     /// A row for each time or, if cubic, three: the slope in, the value and the slope out.
     pub values: Vec<f32>,
@@ -23,9 +23,11 @@ pub(crate) struct Track {
 impl Track {
     /// Each target's weight at `time`, as glTF's Appendix C defines it. The ends hold.
     pub fn sample(&self, time: f32) -> impl Iterator<Item = f32> {
-        let (last, width) = (self.times.len() - 1, self.targets.len());
+        let last = self.times.len() - 1;
+        let width = self.targets.len();
         let next = self.times.partition_point(|&key| key <= time);
-        let (before, after) = (next.saturating_sub(1), next.min(last));
+        let before = next.saturating_sub(1);
+        let after = next.min(last);
         let span = self.times[after] - self.times[before];
         let t = if before == after { 0.0 } else { (time - self.times[before]) / span };
         (0..width).map(move |target| {
@@ -34,7 +36,8 @@ impl Track {
                 Interpolation::Step => row(before),
                 Interpolation::Linear => row(before) * (1.0 - t) + row(after) * t,
                 Interpolation::Cubic => {
-                    let (arrived, left) = (t * t * (3.0 - 2.0 * t), 1.0 - t);
+                    let arrived = t * t * (3.0 - 2.0 * t);
+                    let left = 1.0 - t;
                     let slopes =
                         row(3 * before + 2) * t * left * left - row(3 * after) * t * t * left;
                     row(3 * before + 1) * (1.0 - arrived)

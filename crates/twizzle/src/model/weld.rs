@@ -24,7 +24,8 @@ pub(crate) fn weld<K: Hash + Eq>(
     let members = Members::new(bins.len(), bin_of.iter().copied().zip(0..));
     let firsts: Vec<AtomicU32> = bin_of.into_iter().map(AtomicU32::new).collect();
     for_chunks(&bins[..], 1, 2, |_, bins| {
-        let (mut keys, mut known) = (Vec::new(), FxHashMap::default());
+        let mut keys = Vec::new();
+        let mut known = FxHashMap::default();
         for items in bins.iter().map(|&bin| members.of(bin)) {
             // Apart from the search, so that the loads overlap.
             keys.extend(items.iter().map(|&item| key(item as usize)));
@@ -44,7 +45,7 @@ pub(crate) fn weld<K: Hash + Eq>(
     (numbers, distinct as usize)
 }
 
-/// The same for zero and minus zero.
+/// A position as a hash key, which is the same for zero and minus zero.
 pub(crate) fn position_key(position: &[f32; 3]) -> [u32; 3] {
     position.map(|value| (value + 0.0).to_bits())
 }
@@ -58,8 +59,12 @@ pub(super) struct Members {
 impl Members {
     pub fn new(groups: usize, memberships: impl Iterator<Item = (u32, u32)> + Clone) -> Self {
         let mut starts = vec![0; groups + 2];
-        memberships.clone().for_each(|(group, _)| starts[group as usize + 2] += 1);
-        (2..starts.len()).for_each(|group| starts[group] += starts[group - 1]);
+        for (group, _) in memberships.clone() {
+            starts[group as usize + 2] += 1;
+        }
+        for group in 2..starts.len() {
+            starts[group] += starts[group - 1];
+        }
         let mut items = vec![0; starts[groups + 1] as usize];
         for (group, item) in memberships {
             items[starts[group as usize + 1] as usize] = item;

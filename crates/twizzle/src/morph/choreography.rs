@@ -9,7 +9,7 @@ use crate::matching::Quality;
 pub struct Choreography {
     /// How many points every shape becomes. Default: 100,000.
     pub points: usize,
-    /// For sampling and matching. Default: 0.
+    /// The seed for sampling and matching. Default: 0.
     pub seed: u64,
     /// How well to match, or `None` to pair points at random. Default: balanced.
     pub matching: Option<Quality>,
@@ -17,7 +17,7 @@ pub struct Choreography {
     pub fit: bool,
     /// Whether to give each shape that has no colours a gradient of its own. Default: yes.
     pub paint: bool,
-    /// Default: [`Motion::FLUID`].
+    /// How the points travel. Default: [`Motion::FLUID`].
     pub motion: Motion,
     /// How long each morph takes. Default: 2 seconds.
     pub travel: Duration,

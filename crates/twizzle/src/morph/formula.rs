@@ -41,8 +41,9 @@ impl<T: Real> Moment<T> {
     /// How much of its way a point has come. `delay` is from 0, first to leave, to 1.
     #[inline(always)]
     pub fn progress(&self, delay: T) -> T {
-        let (own, zero, one) =
-            ((self.t - delay).mul_add(self.lag, self.t), delay.constant(0.0), delay.constant(1.0));
+        let own = (self.t - delay).mul_add(self.lag, self.t);
+        let zero = delay.constant(0.0);
+        let one = delay.constant(1.0);
         // Written so that a point's velocity at either end is the one that it has just after.
         let s = own.if_below(zero, zero, own.if_below(one, own, one));
         let [a, b, c, d, e] = self.easing;

@@ -39,7 +39,8 @@ fn blend_run<S: Simd>(from: &[f32], to: &[f32], t: Lanes<S>, out: &mut [f32], is
         out[start..][..BLOCK].copy_from_slice(&blended(&from[start..], &to[start..], t));
     }
     let skip = out.as_ptr().addr().wrapping_neg() % 64 / size_of::<f32>();
-    let (from, to): (&[Block], &[Block]) = (from[skip..].as_chunks().0, to[skip..].as_chunks().0);
+    let from: &[Block] = from[skip..].as_chunks().0;
+    let to: &[Block] = to[skip..].as_chunks().0;
     let out = out[skip..].as_chunks_mut::<BLOCK>().0;
     if is_huge {
         stream::fill(
@@ -91,8 +92,8 @@ impl Paths<'_> {
                 if !tail.is_empty() {
                     let [from, to, launches] = [from, to, launches]
                         .map(|list| padded(list.get(whole..).unwrap_or_default()));
-                    let (delays, mut block) =
-                        (padded(delays.get(whole..).unwrap_or_default()), from);
+                    let delays = padded(delays.get(whole..).unwrap_or_default());
+                    let mut block = from;
                     Paths { from: &from, to: &to, delays: &delays, launches: &launches }
                         .write(moment, &mut block);
                     tail.copy_from_slice(&block[..tail.len()]);
@@ -103,8 +104,9 @@ impl Paths<'_> {
 
     #[inline(always)]
     fn write_blocks<S: Simd>(self, simd: S, moment: &Moment<f32>, out: &mut [[f32; 3]]) {
-        let (block, swirls, zero) =
-            (moment.block(), moment.swirl[0] != 0.0, Lanes::splat(simd, 0.0));
+        let block = moment.block();
+        let swirls = moment.swirl[0] != 0.0;
+        let zero = Lanes::splat(simd, 0.0);
         let moment = Moment::from_block(
             #[inline(always)]
             |index| Lanes::splat(simd, block.as_flattened()[index]),
@@ -148,8 +150,8 @@ pub(super) fn blend_attribute<const N: usize>(
             let progress = padded(delays.get(start..).unwrap_or_default())
                 .map(|delay| moment.progress(delay).clamp(0.0, 1.0));
             for ((point, out), progress) in (start..).zip(out).zip(progress) {
-                let (from, to) =
-                    (from.get(point).unwrap_or(&absent), to.get(point).unwrap_or(&absent));
+                let from = from.get(point).unwrap_or(&absent);
+                let to = to.get(point).unwrap_or(&absent);
                 *out = finish(std::array::from_fn(|i| between(from[i], to[i], progress)));
             }
         }

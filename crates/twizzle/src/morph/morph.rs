@@ -11,15 +11,31 @@ use crate::error::{
 use crate::real::{Dual, Real, Sparse, Vec3, each};
 use crate::{Bounds, Mesh, Up};
 
+/// The share of a point's delay that is scatter. It keeps a stagger's front from being a flat plane.
+const SCATTER: f32 = 0.15;
+
+/// Turns of the swirl's sine waves across the shapes' radius. It was chosen by eye.
+const EDDIES_PER_RADIUS: f32 = 0.8;
+
 /// Point `i` of one shape travelling to point `i` of another as `t` goes from 0 to 1.
 ///
 /// Cloning one is cheap: the shapes are shared.
+///
+/// ```
+/// use twizzle::{Mesh, Morph};
+///
+/// let morph = Morph::new(Mesh::cloud(vec![[0.0; 3]])?, Mesh::cloud(vec![[4.0, 8.0, 0.0]])?)?;
+/// let mut positions = [[0.0; 3]];
+/// morph.positions_at(0.25, &mut positions)?; // every frame
+/// assert_eq!(positions, [[1.0, 2.0, 0.0]]);
+/// # Ok::<(), twizzle::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Morph {
     from: Arc<Mesh>,
     to: Arc<Mesh>,
     motion: Motion,
-    /// A stagger runs down this.
+    /// The axis that a stagger runs down.
     up: Up,
     /// The radius round both shapes, once the motion needs it.
     radius: f32,
@@ -30,7 +46,8 @@ pub struct Morph {
 impl Morph {
     /// Pairs two shapes' points in the order that they have. They need the same number.
     pub fn new(from: impl Into<Arc<Mesh>>, to: impl Into<Arc<Mesh>>) -> Result<Self> {
-        let (from, to): (Arc<Mesh>, Arc<Mesh>) = (from.into(), to.into());
+        let from: Arc<Mesh> = from.into();
+        let to: Arc<Mesh> = to.into();
         match (from.positions.len(), to.positions.len()) {
             (from, to) if from != to => Err(Error::UnequalCounts { from, to }),
             _ => Ok(Self {
@@ -67,7 +84,7 @@ impl Morph {
                     / bounds.size()[up].max(f32::MIN_POSITIVE);
                 // Multiples of the golden ratio fill an interval evenly.
                 let scatter = index.wrapping_mul(0x9E37_79B9) as f32 / 2_f32.powi(32);
-                (0.85 * depth + 0.15 * scatter).clamp(0.0, 1.0)
+                ((1.0 - SCATTER) * depth + SCATTER * scatter).clamp(0.0, 1.0)
             };
             self.delays = Some(
                 self.from.positions.iter().zip(&self.to.positions).zip(0..).map(delay).collect(),
@@ -90,7 +107,8 @@ impl Morph {
         require_positive("the duration", &[duration])?;
         let mut new =
             Self::new(self.cloud_at(t)?, to)?.with_up(self.up).with_motion(self.motion)?;
-        let (now, start) = (self.moment(t)?, new.moment(0.0)?);
+        let now = self.moment(t)?;
+        let start = new.moment(0.0)?;
         let launch = |point: u32| {
             (self.velocity(&now, point as usize) * duration - new.velocity(&start, point as usize))
                 .into()
@@ -121,7 +139,8 @@ impl Morph {
     pub fn positions_at(&self, t: f32, out: &mut [[f32; 3]]) -> Result<()> {
         let moment = self.moment(t)?;
         require_length("output positions", self.point_count(), out.len())?;
-        let (from, to) = (&self.from.positions[..], &self.to.positions[..]);
+        let from = &self.from.positions[..];
+        let to = &self.to.positions[..];
         if self.motion.stagger == 0.0 && self.motion.swirl == 0.0 && self.launches.is_none() {
             blend_floats(
                 from.as_flattened(),
@@ -213,8 +232,11 @@ impl Morph {
     fn moment(&self, t: f32) -> Result<Moment<f32>> {
         require(!t.is_nan(), "t", "a number")?;
         let Motion { easing, stagger, swirl } = self.motion;
-        let swirl =
-            if self.radius > 1e-30 { [swirl * self.radius, 0.8 / self.radius] } else { [0.0; 2] };
+        let swirl = if self.radius > 1e-30 {
+            [swirl * self.radius, EDDIES_PER_RADIUS / self.radius]
+        } else {
+            [0.0; 2]
+        };
         Ok(Moment {
             t: t.clamp(0.0, 1.0),
             lag: stagger / (1.0 - stagger),
@@ -223,7 +245,7 @@ impl Morph {
         })
     }
 
-    /// For each unit of `t`, from the path's own derivative.
+    /// How far a point moves for each unit of `t`, from its path's own derivative.
     fn velocity(&self, moment: &Moment<f32>, point: usize) -> Vector3<f32> {
         let fixed = |value: f32| Dual::fixed(Sparse::new(value));
         let vector = |[x, y, z]: [f32; 3]| Vec3::new(fixed(x), fixed(y), fixed(z));

@@ -1,25 +1,26 @@
 use crate::error::{Result, require_of};
 
-/// How a point speeds up and slows down.
+/// How a morph speeds up and slows down.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Easing {
-    /// At one speed.
+    /// Keeps one speed.
     #[default]
     Linear,
-    /// From rest.
+    /// Starts slowly, and arrives at full speed.
     In,
-    /// To rest.
+    /// Starts at full speed, and slows to a stop.
     Out,
-    /// From rest to rest.
+    /// Starts slowly and slows to a stop (smoothstep).
     Smooth,
-    /// From rest to rest, with no jolt at either end.
+    /// Like `Smooth`, with no jolt at either end (smootherstep).
     Smoother,
-    /// Past the goal, and back to rest on it.
+    /// Goes past the goal, and settles back on it.
     Overshoot,
 }
 
 impl Easing {
-    /// Of s to s⁵. Whole numbers that add up to 1 land exactly, and one shader serves them all.
+    /// The easing polynomial's coefficients, for s¹ to s⁵. They are whole numbers that add up to 1,
+    /// so a point lands exactly on its goal, and one shader serves every easing.
     pub(super) fn coefficients(self) -> [f32; 5] {
         match self {
             Self::Linear => [1.0, 0.0, 0.0, 0.0, 0.0],

@@ -4,10 +4,23 @@ use super::{Morph, Sequence};
 use crate::error::{Result, require_of};
 
 /// Plays a [`Sequence`] by the clock, and lets a new shape be chosen at any moment.
+///
+/// ```
+/// use std::time::Duration;
+/// use twizzle::{Choreography, Sequence, morph::Player, shapes};
+///
+/// let shapes = [shapes::sphere(1.0, 16, 8)?.into(), shapes::torus(3.0, 1.0, 16, 8)?.into()];
+/// let mut player = Player::new(Sequence::new(&shapes, &Choreography::default().with_points(200))?);
+/// player.go_to(1)?; // when a key is pressed
+/// player.advance(Duration::from_millis(16)); // every frame
+/// let (morph, t) = player.now();
+/// assert_eq!(morph.cloud_at(t)?.positions().len(), 200);
+/// # Ok::<(), twizzle::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Player {
     sequence: Sequence,
-    /// In the sequence or, during a detour, in that.
+    /// The time in the sequence or, while a detour plays, in the detour.
     time: Duration,
     /// A morph off the sequence's own way, and the shape that it leads to.
     detour: Option<(Morph, usize)>,
@@ -32,7 +45,8 @@ impl Player {
 
     /// Lets time pass.
     pub fn advance(&mut self, mut elapsed: Duration) {
-        let (travel, period) = (self.sequence.plan.travel, self.sequence.period());
+        let travel = self.sequence.plan.travel;
+        let period = self.sequence.period();
         if let Some((_, shape)) = self.detour {
             let left = travel - self.time;
             if elapsed < left {

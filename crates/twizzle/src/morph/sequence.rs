@@ -21,9 +21,20 @@ const GRADIENTS: [[[f32; 3]; 2]; 4] = [
 /// Shapes that rest and morph in turn, as a pure function of time.
 ///
 /// Point `i` is the same point all the way through, also where a loop closes.
+///
+/// ```
+/// use std::time::Duration;
+/// use twizzle::{Choreography, Sequence, shapes};
+///
+/// let shapes = [shapes::sphere(1.0, 16, 8)?.into(), shapes::torus(3.0, 1.0, 16, 8)?.into()];
+/// let sequence = Sequence::new(&shapes, &Choreography::default().with_points(200))?;
+/// let (_morph, t) = sequence.at(Duration::from_secs(2)); // a rest of 1 s, and half a 2 s morph
+/// assert_eq!(t, 0.5);
+/// # Ok::<(), twizzle::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Sequence {
-    /// From each shape to the next.
+    /// The morph from each shape to the next.
     pub(super) morphs: Vec<Morph>,
     pub(super) plan: Choreography,
     up: Up,
@@ -57,7 +68,8 @@ impl Sequence {
         let closes = plan.looping && count > 2;
         let turns: Vec<usize> = (1..count).chain((1..count - 1).rev().filter(|_| closes)).collect();
         let jobs = (count + turns.len()) as f32;
-        let (mut clouds, mut frame) = (Vec::new(), None);
+        let mut clouds = Vec::new();
+        let mut frame = None;
         for (number, shape) in shapes.iter().enumerate() {
             let sampler = Sampler::new(plan.points)
                 .with_seed(plan.seed.wrapping_add(number as u64))
@@ -67,10 +79,9 @@ impl Sequence {
             let (origin, _) = *frame.get_or_insert((model.origin, model.up));
             let mut cloud = model.parts.swap_remove(0).mesh;
             let offset = [0, 1, 2].map(|axis| (model.origin[axis] - origin[axis]) as f32);
-            cloud
-                .positions
-                .iter_mut()
-                .for_each(|point| *point = [0, 1, 2].map(|axis| point[axis] + offset[axis]));
+            for point in cloud.positions.iter_mut() {
+                *point = [0, 1, 2].map(|axis| point[axis] + offset[axis]);
+            }
             if plan.paint && cloud.colors.is_empty() {
                 paint(&mut cloud, GRADIENTS[number % GRADIENTS.len()], model.up);
             }
@@ -116,7 +127,7 @@ impl Sequence {
         self.origin
     }
 
-    /// One pass through all the shapes.
+    /// How long one pass through all the shapes takes.
     pub fn duration(&self) -> Duration {
         self.period() * self.morphs.len() as u32
             + if self.plan.looping { Duration::ZERO } else { self.plan.hold }
@@ -124,10 +135,8 @@ impl Sequence {
 
     /// The morph that is playing at `time`, and its `t`. Each shape rests, then leaves.
     pub fn at(&self, time: Duration) -> (&Morph, f32) {
-        let (turn, into_turn) = (
-            time.as_nanos() / self.period().as_nanos(),
-            time.as_nanos() % self.period().as_nanos(),
-        );
+        let turn = time.as_nanos() / self.period().as_nanos();
+        let into_turn = time.as_nanos() % self.period().as_nanos();
         let count = self.morphs.len() as u128;
         if turn >= count && !self.plan.looping {
             return (&self.morphs[self.morphs.len() - 1], 1.0);
@@ -137,7 +146,7 @@ impl Sequence {
         (&self.morphs[(turn % count) as usize], t as f32)
     }
 
-    /// Likewise, at a share of the [`duration`](Self::duration). Only its fraction counts.
+    /// Like [`at`](Self::at), at a share of the [`duration`](Self::duration). Only its fraction counts.
     pub fn at_phase(&self, phase: f64) -> (&Morph, f32) {
         let seconds = self.duration().as_secs_f64() * phase.rem_euclid(1.0);
         self.at(Duration::try_from_secs_f64(seconds).unwrap_or_default())

@@ -6,6 +6,18 @@ use crate::error::{Result, require};
 /// Plays a [`Morph`] in equal steps, by elapsed time, or both.
 ///
 /// It counts whole steps and nanoseconds and works `t` out afresh, so it never overshoots.
+///
+/// ```
+/// use twizzle::{Mesh, Morph, Stepper};
+///
+/// let morph = Morph::new(Mesh::cloud(vec![[0.0; 3]])?, Mesh::cloud(vec![[4.0, 0.0, 0.0]])?)?;
+/// let mut stepper = Stepper::new(morph, 4)?;
+/// let mut positions = [[0.0; 3]];
+/// stepper.step();
+/// stepper.positions(&mut positions)?;
+/// assert_eq!(positions, [[1.0, 0.0, 0.0]]);
+/// # Ok::<(), twizzle::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Stepper {
     morph: Morph,

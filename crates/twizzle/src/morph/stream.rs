@@ -37,5 +37,7 @@ pub(super) fn fill(out: &mut [[f32; BLOCK]], block: impl Fn(usize) -> [f32; BLOC
 #[cfg(not(target_arch = "x86_64"))]
 #[inline(always)]
 pub(super) fn fill(out: &mut [[f32; BLOCK]], block: impl Fn(usize) -> [f32; BLOCK]) {
-    out.iter_mut().enumerate().for_each(|(index, out)| *out = block(index));
+    for (index, out) in out.iter_mut().enumerate() {
+        *out = block(index);
+    }
 }

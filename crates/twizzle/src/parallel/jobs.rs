@@ -1,5 +1,6 @@
 //! Sharing out jobs that are each worth a thread.
 
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
 use super::pool::{threads, with_helpers};
@@ -26,7 +27,9 @@ fn run_both(is_worth_threads: bool, first: &mut dyn FnMut(), second: &mut (dyn F
     let second = Mutex::new(Some(second));
     let help = || {
         let taken = second.lock().unwrap_or_else(PoisonError::into_inner).take();
-        taken.into_iter().for_each(|second| second());
+        if let Some(second) = taken {
+            second();
+        }
     };
     with_helpers(usize::from(is_worth_threads), &help, &mut || {
         first();
@@ -36,11 +39,13 @@ fn run_both(is_worth_threads: bool, first: &mut dyn FnMut(), second: &mut (dyn F
 
 /// Calls `first` on this thread, and `work` on each number below `count` on any.
 fn for_numbers(count: usize, work: &(dyn Fn(usize) + Sync), first: &mut dyn FnMut()) {
-    let next = std::sync::atomic::AtomicUsize::new(0);
+    let next = AtomicUsize::new(0);
     let help = || {
-        while let Some(number) =
-            Some(next.fetch_add(1, std::sync::atomic::Ordering::Relaxed)).filter(|&it| it < count)
-        {
+        loop {
+            let number = next.fetch_add(1, Relaxed);
+            if number >= count {
+                return;
+            }
             work(number);
         }
     };

@@ -37,7 +37,8 @@ impl<A: Split, B: Split> Split for (A, B) {
     }
 
     fn split_at(self, index: usize) -> (Self, Self) {
-        let (a, b) = (self.0.split_at(index), self.1.split_at(index));
+        let a = self.0.split_at(index);
+        let b = self.1.split_at(index);
         ((a.0, b.0), (a.1, b.1))
     }
 }

@@ -86,7 +86,8 @@ impl<T: Real> Real for Dual<T> {
 
     #[cfg_attr(optimised, inline(always))]
     fn if_below(self, limit: Self, then: Self, otherwise: Self) -> Self {
-        let (a, b) = (self.value, limit.value);
+        let a = self.value;
+        let b = limit.value;
         let gradient = Vec3::new(
             a.if_below(b, then.gradient.x, otherwise.gradient.x),
             a.if_below(b, then.gradient.y, otherwise.gradient.y),

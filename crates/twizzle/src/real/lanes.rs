@@ -90,7 +90,7 @@ impl<S: Simd> Lanes<S> {
     #[cfg_attr(optimised, inline(always))]
     pub fn load_beside_points(simd: S, values: &[f32], start: usize) -> Self {
         let values = &values[start..][..Self::COUNT];
-        // 3 times 11 is 1, modulo any lane count.
+        // Multiplying by 11 undoes multiplying by 3, modulo any lane count up to 32.
         Self(S::f32s::from_fn(
             simd,
             #[cfg_attr(optimised, inline(always))]

@@ -49,8 +49,9 @@ impl<S: Simd> Shuffle<S> {
     pub fn store(self, p: Vec3<Lanes<S>>, points: &mut [[f32; 3]], start: usize) {
         let count = Lanes::<S>::COUNT;
         let values = points[start..][..count].as_flattened_mut();
-        let (x, y, z) =
-            (p.x.0, p.y.0.rotate_elements_right::<1>(), p.z.0.rotate_elements_right::<2>());
+        let x = p.x.0;
+        let y = p.y.0.rotate_elements_right::<1>();
+        let z = p.z.0.rotate_elements_right::<2>();
         for register in 0..3 {
             let mixed = self.holds(register, 0).select(x, self.fused(register, 1).select(y, z));
             Lanes::<S>(mixed).store(values, register * count);

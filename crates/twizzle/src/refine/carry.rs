@@ -98,16 +98,16 @@ fn extended<const N: usize>(values: &[[f32; N]], edge_splits: &[EdgeSplit]) -> V
     let edge_splits = if values.is_empty() { &[] } else { edge_splits };
     let mut all = Vec::with_capacity(values.len() + edge_splits.len());
     all.extend(values);
-    edge_splits.iter().for_each(|split| {
+    for split in edge_splits.iter() {
         all.push(between(all[split.parents[0] as usize], all[split.parents[1] as usize], split.t))
-    });
+    }
     all
 }
 
 /// Parents are in their points' order, so copies of a vertex get the very same position.
 fn vertices(mesh: &Mesh, edge_splits: &[EdgeSplit]) -> Mesh {
-    let (mut normals, mut tangents) =
-        (extended(&mesh.normals, edge_splits), extended(&mesh.tangents, edge_splits));
+    let mut normals = extended(&mesh.normals, edge_splits);
+    let mut tangents = extended(&mesh.tangents, edge_splits);
     let unit = |vector: &mut [f32; 3]| {
         *vector = Vector3::from(*vector).try_normalize(0.0).unwrap_or_default().into()
     };

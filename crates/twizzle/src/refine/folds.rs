@@ -9,16 +9,17 @@ pub fn folds(stack: &(impl Deform + ?Sized), model: &Model) -> Result<Vec<[f32; 
     const RUN: usize = 1 << 16;
     crate::deform::check_weights(stack.steps(), model.vertex_count())?;
     let most = model.vertex_count().min(RUN);
-    let (normals, tangents) = (vec![[1.0, 0.0, 0.0]; most], vec![[1.0, 0.0, 0.0, 1.0]; most]);
-    let (mut out_positions, mut out_normals, mut out_tangents) =
-        (normals.clone(), normals.clone(), tangents.clone());
-    let (mut folds, mut first) = (Vec::new(), 0);
+    let normals = vec![[1.0, 0.0, 0.0]; most];
+    let tangents = vec![[1.0, 0.0, 0.0, 1.0]; most];
+    let mut out_positions = normals.clone();
+    let mut out_normals = normals.clone();
+    let mut out_tangents = tangents.clone();
+    let mut folds = Vec::new();
+    let mut first = 0;
     for points in model.meshes().flat_map(|mesh| mesh.positions.chunks(RUN)) {
         let count = points.len();
-        let (normals, tangents) = (
-            (&normals[..count], &mut out_normals[..count]),
-            (&tangents[..count], &mut out_tangents[..count]),
-        );
+        let normals = (&normals[..count], &mut out_normals[..count]);
+        let tangents = (&tangents[..count], &mut out_tangents[..count]);
         run(
             stack.steps(),
             Job { positions: (points, &mut out_positions[..count]), normals, tangents, first },

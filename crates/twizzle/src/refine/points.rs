@@ -22,7 +22,7 @@ pub(super) struct Points<'a> {
 /// A point or a line at which a step can have a feature smaller than any grid of probes.
 pub(super) struct Focus {
     pub center: Vector3<f32>,
-    /// Zero for a point.
+    /// The direction of the line that it is, or zero if it is a point.
     pub direction: Vector3<f32>,
 }
 
@@ -46,13 +46,15 @@ impl<'a> Points<'a> {
             model.meshes().flat_map(|mesh| &mesh.positions).copied().collect();
         let (mut point_of, mut count) =
             weld(positions.len(), |vertex| position_key(&positions[vertex]));
-        // Copies with different weights part ways.
+        // Vertices in one place that have different weights move apart, so they stay separate.
         for weights in steps.iter().filter_map(Deformer::weights) {
             (point_of, count) =
                 weld(positions.len(), |vertex| (point_of[vertex], weights[vertex].to_bits()));
         }
         let mut firsts = vec![0; count];
-        (0..).zip(&point_of).for_each(|(vertex, &point)| firsts[point as usize] = vertex);
+        for (vertex, &point) in (0..).zip(&point_of) {
+            firsts[point as usize] = vertex;
+        }
         let weights = steps
             .iter()
             .map(|step| gather(step.weights().map_or(&[], |weights| weights), &firsts))

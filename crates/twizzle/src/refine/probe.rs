@@ -5,9 +5,10 @@ use nalgebra::Vector3;
 use super::points::{Focus, Points};
 use crate::deform::{Job, run};
 
-/// Weights of the second and third corner. The edges' midpoints come first. The others avoid
+/// Where each triangle is measured, as weights of its second and third corner.
+/// The edges' midpoints come first. The others avoid
 /// simple fractions, which a whole number of turns or waves would pass through unseen.
-const PROBES: [[f32; 2]; 19] = [
+const PROBES: &[[f32; 2]] = &[
     [0.5, 0.0],
     [0.5, 0.5],
     [0.0, 0.5],
@@ -53,6 +54,22 @@ pub(super) struct Prober<'a> {
 /// and more gives triangles that a surface curved in one direction does not need.
 const TURNING: f32 = 0.25;
 
+/// How much larger than at any probe the gap can be between probes: a little where it is smooth,
+/// and more where the end of a range creases it.
+const SMOOTH_MARGIN: f32 = 1.04;
+const CREASED_MARGIN: f32 = 1.2;
+
+/// A gap counts as quadratic if no probe's squared misfit is over this share of the squared gap.
+const QUADRATIC_MISFIT: f32 = 0.1;
+
+/// The fixed probes are enough for a triangle whose edges are up to this many spacings long.
+const SPACINGS_WITHOUT_GRID: f32 = 5.0;
+
+/// The least that a cut along a crease must take off an edge: at first as a share of that edge,
+/// and in later rounds as a share of the triangle's longest.
+const LEAST_EARLY_CUT: f32 = 0.01;
+const LEAST_LATE_CUT: f32 = 0.2;
+
 fn mix(corners: &[Vector3<f32>; 3], [u, v]: [f32; 2]) -> Vector3<f32> {
     corners[0] + (corners[1] - corners[0]) * u + (corners[2] - corners[0]) * v
 }
@@ -67,9 +84,12 @@ impl Prober<'_> {
         let corners = |list: &[[f32; 3]], triangle: [u32; 3]| {
             triangle.map(|point| Vector3::from(list[point as usize]))
         };
-        let (mut places, mut ends, mut probes) = (Vec::new(), Vec::new(), Vec::<[f32; 3]>::new());
+        let mut places = Vec::new();
+        let mut ends = Vec::new();
+        let mut probes = Vec::<[f32; 3]>::new();
         for triangle in triangles.clone() {
-            let (corners, start) = (corners(rest, triangle), places.len());
+            let corners = corners(rest, triangle);
+            let start = places.len();
             places.extend(PROBES);
             self.add_grid(&corners, &mut places);
             self.add_foci(triangle, &mut places);
@@ -104,9 +124,8 @@ impl Prober<'_> {
                 .map(|probe| gap(probe).norm_squared())
                 .fold(0.0, |most, square| if square > most { square } else { most })
                 .sqrt();
-            // Between probes a smooth gap grows a little, and one with a crease in it more.
             let creased = self.crossings(triangle).next().is_some();
-            let error = worst * if creased { 1.2 } else { 1.04 };
+            let error = worst * if creased { CREASED_MARGIN } else { SMOOTH_MARGIN };
             *verdict = Verdict { error: error * self.tolerance, splits: [0.0; 3] };
             if error > 1.0 {
                 let sags = [0, 1, 2].map(|edge| gap(range.start + edge));
@@ -119,7 +138,8 @@ impl Prober<'_> {
                             * 4.0)
                         .norm_squared()
                 };
-                let is_quadratic = range.clone().all(|probe| misfit(probe) < 0.1 * worst * worst);
+                let is_quadratic =
+                    range.clone().all(|probe| misfit(probe) < QUADRATIC_MISFIT * worst * worst);
                 verdict.splits =
                     self.splits(triangle, &corners(rest, triangle), is_quadratic.then_some(sags));
             }
@@ -129,7 +149,7 @@ impl Prober<'_> {
     fn add_grid(&self, corners: &[Vector3<f32>; 3], places: &mut Vec<[f32; 2]>) {
         let [along, across, third] = [(1, 0), (2, 0), (2, 1)]
             .map(|(a, b)| ((corners[a] - corners[b]) / self.spacing).norm_squared());
-        if along.max(across).max(third) <= 25.0 {
+        if along.max(across).max(third) <= SPACINGS_WITHOUT_GRID * SPACINGS_WITHOUT_GRID {
             return;
         }
         // Rows fan out from the corner that faces the shortest edge, so a sliver costs one row.
@@ -144,7 +164,8 @@ impl Prober<'_> {
         for depth in (0..steps as usize).map(|step| (step as f32 + 0.6) / steps) {
             let count = (short.sqrt() * depth).ceil().max(1.0);
             places.extend((0..count as usize).map(|step| {
-                let (mut weights, side) = ([0.0; 3], (step as f32 + 0.5) / count);
+                let mut weights = [0.0; 3];
+                let side = (step as f32 + 0.5) / count;
                 (weights[apex], weights[(apex + 1) % 3], weights[(apex + 2) % 3]) =
                     (1.0 - depth, depth * side, depth * (1.0 - side));
                 [weights[1], weights[2]]
@@ -215,7 +236,12 @@ impl Prober<'_> {
         // A flat crease is gone after the first rounds. One that earlier steps have curved is never
         // quite hit, so later cuts must also make the triangle smaller.
         let pays = |edge: usize, t: f32| {
-            t.min(1.0 - t) * if self.is_early { 20.0 } else { edges[edge].norm() / longest } > 0.2
+            let share = t.min(1.0 - t);
+            if self.is_early {
+                share > LEAST_EARLY_CUT
+            } else {
+                share * (edges[edge].norm() / longest) > LEAST_LATE_CUT
+            }
         };
         let worthwhile = |cuts: [f32; 3]| {
             [0, 1, 2].map(|edge| if pays(edge, cuts[edge]) { cuts[edge] } else { 0.0 })

@@ -10,7 +10,28 @@ const BATCH: usize = 128;
 /// Far more than halving an edge down to a float's last digit takes.
 const ROUNDS: usize = 200;
 
-/// Subdivides models to a tolerance.
+/// A fitted tolerance is the model's diagonal over this: 0.1 mm on a 200 mm print, and half a
+/// pixel on a screen that it fills.
+const TOLERANCES_PER_DIAGONAL: f32 = 2000.0;
+
+/// The most and the fewest extra probes across a model. Soft falloffs ask for the most.
+const PROBES_PER_DIAGONAL: [f32; 2] = [1000.0, 50.0];
+
+/// The least tolerance, as a share of the largest coordinate. It is some 16 steps of an `f32`.
+const FINEST_SHARE: f32 = 2e-6;
+
+/// Adds triangles to a model where a stack needs them, until its deformed surface is within a
+/// tolerance of the true one.
+///
+/// ```
+/// use twizzle::{Axis, Deformer, Model, Refiner, shapes::Bar};
+///
+/// let mut model = Model::from(Bar::new([20.0, 60.0, 20.0]).mesh()?);
+/// let twist = Deformer::twist(3.0, Axis::fit(&model)?)?;
+/// let report = Refiner::new(0.1)?.deform(&twist, &mut model)?;
+/// assert!(report.error <= 0.1 && model.triangle_count() > 12);
+/// # Ok::<(), twizzle::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Refiner {
     tolerance: f32,
@@ -48,8 +69,12 @@ impl Refiner {
     pub fn fit(model: &Model) -> Self {
         let bounds = model.bounds();
         let diagonal = bounds.map_or(0.0, |bounds| 2.0 * bounds.radius());
-        Self { tolerance: diagonal / 2000.0, is_fitted: true, budget: Self::BUDGET }
-            .fitted_to(bounds)
+        Self {
+            tolerance: diagonal / TOLERANCES_PER_DIAGONAL,
+            is_fitted: true,
+            budget: Self::BUDGET,
+        }
+        .fitted_to(bounds)
     }
 
     /// With a round tolerance that floats within these bounds can hold.
@@ -121,9 +146,9 @@ impl Refiner {
             report.error = surface.faces.iter().fold(0.0, |most, face| face.error.max(most));
             let meshes;
             (meshes, report.stack) = super::carry::meshes(&surface, model);
-            model.parts.iter_mut().zip(meshes).for_each(|(part, mesh)| {
+            for (part, mesh) in model.parts.iter_mut().zip(meshes) {
                 part.mesh = mesh.unwrap_or_else(|| std::mem::take(&mut part.mesh))
-            });
+            }
         }
         report.folds = super::folds(&report.stack, model)?;
         Ok(report)
@@ -149,7 +174,9 @@ impl Refiner {
             .filter_map(Deformer::falloff)
             .map(|falloff| falloff.softness / 2.0)
             .fold(f32::MAX, f32::min);
-        let (spacing, shortest) = (softest.clamp(size / 1000.0, size / 50.0), finest(rest) / 4.0);
+        let [closest, farthest] = PROBES_PER_DIAGONAL.map(|count| size / count);
+        let spacing = softest.clamp(closest, farthest);
+        let shortest = finest(rest) / 4.0;
         let original = surface.faces.len();
         for round in 1.. {
             if surface.fresh.is_empty() {
@@ -170,7 +197,9 @@ impl Refiner {
                 }
             });
             if round >= ROUNDS {
-                verdicts.iter_mut().for_each(|verdict| verdict.splits = [0.0; 3]);
+                for verdict in verdicts.iter_mut() {
+                    verdict.splits = [0.0; 3];
+                }
             }
             // A face needs at least the root of its excess in pieces, so a hopeless job shows early.
             let failing = verdicts.iter().filter(|verdict| verdict.splits != [0.0; 3]);
@@ -191,5 +220,6 @@ impl Refiner {
 
 /// The smallest tolerance that rounding leaves any room in.
 fn finest(bounds: Option<Bounds>) -> f32 {
-    bounds.map_or(0.0, |bounds| 2e-6 * bounds.min.coords.amax().max(bounds.max.coords.amax()))
+    bounds
+        .map_or(0.0, |bounds| FINEST_SHARE * bounds.min.coords.amax().max(bounds.max.coords.amax()))
 }

@@ -15,11 +15,11 @@ pub(super) struct EdgeSplit {
 
 #[derive(Clone, Copy)]
 pub(super) struct Face {
-    /// A line repeats its second corner.
+    /// Its three vertices. A line repeats its second one.
     pub corners: [u32; 3],
     /// Which of its part's triangles it is a piece of, or `None` for a line.
     pub triangle: Option<u32>,
-    /// NaN until it has been judged.
+    /// How far it is from the true surface, or NaN until that is measured.
     pub error: f32,
 }
 
@@ -45,7 +45,8 @@ pub(super) struct Surface<'a> {
 impl<'a> Surface<'a> {
     pub fn new(steps: &'a [Deformer], model: &Model) -> Self {
         let (points, point_of) = Points::new(steps, model);
-        let (mut faces, mut first) = (Vec::new(), 0);
+        let mut faces = Vec::new();
+        let mut first = 0;
         for mesh in model.meshes() {
             let triangles =
                 (0..).zip(&mesh.triangles).map(|(number, &corners)| (corners, Some(number)));
@@ -83,7 +84,8 @@ impl<'a> Surface<'a> {
             // A face whose edge is split is judged again anyway.
             self.faces[face as usize].error = verdict.error;
             for (edge, &t) in verdict.splits.iter().enumerate().filter(|(_, t)| **t > 0.0) {
-                let (a, b) = (points[edge], points[(edge + 1) % 3]);
+                let a = points[edge];
+                let b = points[(edge + 1) % 3];
                 let (ends, t) = if a < b { ([a, b], t) } else { ([b, a], 1.0 - t) };
                 self.splits.entry(ends).or_insert_with(|| PendingSplit {
                     point: self.points.add(ends, t),
@@ -119,7 +121,7 @@ impl<'a> Surface<'a> {
                 .map(|corner| self.points.rest[self.point_of[corners[corner] as usize] as usize]);
             (0..3).map(|axis| f64::from(a[axis] - b[axis]).powi(2)).sum::<f64>().to_bits()
         };
-        // Starting with the longest keeps the pieces plump.
+        // Starting with the longest avoids slivers.
         let Some((edge, middle)) = (0..3)
             .filter_map(|edge| Some((edge, middles[edge]?)))
             .max_by_key(|&(edge, _)| length(edge))

@@ -13,10 +13,11 @@ use crate::spatial::median::Tagged;
 use crate::spatial::{NEIGHBORS, Tree};
 use crate::{Bounds, Mesh};
 
-/// Where the cloud has no normals, they are estimated.
+/// Thins or fills out a cloud to the job's count, and estimates any normals that it lacks.
 pub(super) fn sample(cloud: &Mesh, job: &mut Job<'_>) -> Result<Mesh> {
     let Job { count, seed, .. } = *job;
-    let (bounds, have) = (cloud.bounds().ok_or(EMPTY)?, cloud.positions.len());
+    let bounds = cloud.bounds().ok_or(EMPTY)?;
+    let have = cloud.positions.len();
     let plain = |cloud: Mesh| Mesh {
         positions: cloud.positions,
         normals: cloud.normals,
@@ -55,7 +56,9 @@ fn one_for_each_cell(points: &[[f32; 3]], bounds: Bounds, cells: usize, seed: u6
             (along_curve[before as usize].0 ^ along_curve[before as usize + 1].0).leading_zeros();
         // Chance decides between borders of one level.
         (
-            u64::from(level << 24 | (Rng::new(seed, before).fraction() * 16_777_216.0) as u32),
+            u64::from(
+                level << 24 | (Rng::new(seed, before).fraction() * super::rng::FRACTIONS) as u32,
+            ),
             before + 1,
         )
     });
@@ -81,7 +84,7 @@ fn one_for_each_cell(points: &[[f32; 3]], bounds: Bounds, cells: usize, seed: u6
     })
 }
 
-/// Halves are sorted on a thread each.
+/// Sorts, with a thread for each half of a long list.
 fn sort(items: &mut [(u64, u32)]) {
     /// Below this, cutting in half costs more than a thread saves.
     const WORTH_HALVING: usize = 1 << 17;
@@ -107,7 +110,8 @@ fn spread_bits(value: u64) -> u64 {
 /// Keeps every point, and adds others between neighbours, most where the gaps are widest.
 fn filled_out(cloud: Mesh, job: &mut Job<'_>) -> Result<Mesh> {
     let Job { count, seed, .. } = *job;
-    let (have, tree) = (cloud.positions.len(), Tree::new(&cloud.positions));
+    let have = cloud.positions.len();
+    let tree = Tree::new(&cloud.positions);
     let nearest = tabulate(have, |index| tree.nearest(cloud.positions[index as usize], index));
     let areas = nearest.iter().map(|found| {
         found.iter().rev().map(|other| other.0).find(|square| square.is_finite()).unwrap_or(0.0)

@@ -15,7 +15,7 @@ impl Job<'_> {
     }
 }
 
-/// For a shape with nothing to put points on.
+/// The error for a shape with nothing to put points on.
 pub(super) const EMPTY: Error = Error::Parameter {
     name: "a shape to sample",
     expected: "neither empty nor wholly transparent",

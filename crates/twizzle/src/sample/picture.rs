@@ -9,16 +9,17 @@ use crate::error::Result;
 use crate::parallel::tabulate;
 use crate::{Image, Mesh};
 
-/// A pixel is one unit, and the picture faces +Z.
+/// Samples a picture's figure. A pixel is one unit, and the picture faces +Z.
 pub(super) fn sample(image: &Image, job: &mut Job<'_>) -> Result<Mesh> {
     let Job { count, seed, .. } = *job;
-    let (pixels, width) = (image.pixels(), image.width() as usize);
+    let pixels = image.pixels();
+    let width = image.width() as usize;
     let shares = if image.is_opaque() {
         let background = background(image);
         let contrast = |pixel: &[u8; 4]| {
             f64::from((0..3).map(|i| pixel[i].abs_diff(background[i])).max().unwrap_or(0))
         };
-        // Faint differences are compression noise, and past a point a colour is simply figure.
+        // Under a tenth of the strongest contrast is compression noise, and over three tenths is figure.
         let strongest = pixels.iter().map(contrast).fold(0.0, f64::max);
         let weight = |pixel| (contrast(pixel) / strongest * 5.0 - 0.5).clamp(0.0, 1.0);
         // A picture of one colour is a rectangle.
@@ -32,8 +33,8 @@ pub(super) fn sample(image: &Image, job: &mut Job<'_>) -> Result<Mesh> {
     let place = |candidate: u32| {
         let mut rng = Rng::new(seed, candidate);
         let pixel = shares.item(candidate, candidates, &mut rng);
-        let (x, y) =
-            ((pixel % width) as f32 + rng.spread[0], (pixel / width) as f32 + rng.spread[1]);
+        let x = (pixel % width) as f32 + rng.spread[0];
+        let y = (pixel / width) as f32 + rng.spread[1];
         (pixel, [x, image.height() as f32 - y, 0.0])
     };
     let chosen = choose(job, candidates, count, |candidate| place(candidate).1)?;

@@ -36,6 +36,12 @@ impl From<Image> for Shape {
 }
 
 /// Turns shapes into clouds. The same shape and settings give the same cloud, at any thread count.
+///
+/// ```
+/// let ball = twizzle::shapes::sphere(1.0, 16, 8)?.into();
+/// assert_eq!(twizzle::sample::Sampler::new(500).sample(&ball)?.vertex_count(), 500);
+/// # Ok::<(), twizzle::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Sampler {
     count: usize,
@@ -100,9 +106,9 @@ impl Sampler {
 fn fit_to_unit_sphere(model: &mut Model) -> Result<()> {
     let center = model.bounds().map_or(Vector3::zeros(), |bounds| bounds.center().coords);
     let positions = &mut model.parts[0].mesh.positions;
-    positions
-        .iter_mut()
-        .for_each(|position| *position = (Vector3::from(*position) - center).into());
+    for position in positions.iter_mut() {
+        *position = (Vector3::from(*position) - center).into();
+    }
     let radius = positions
         .iter()
         .map(|&position| Vector3::from(position).cast::<f64>().norm())

@@ -18,8 +18,8 @@ impl Shares {
             })
             .collect();
         let total = *running_totals.last().filter(|&&total| total > 0.0)?;
-        let (steps_per_weight, mut starts) =
-            (running_totals.len() as f64 / 2.0 / total, Vec::new());
+        let steps_per_weight = running_totals.len() as f64 / 2.0 / total;
+        let mut starts = Vec::new();
         for (item, sum) in running_totals.iter().enumerate() {
             starts.resize((sum * steps_per_weight) as usize + 1, item);
         }

@@ -22,7 +22,9 @@ impl Between {
     /// The attribute there, if it is present.
     pub fn mix<const N: usize>(&self, values: &[[f32; N]]) -> Option<[f32; N]> {
         let [a, b, c] = self.corners.map(|corner| values.get(corner as usize));
-        let (a, b, c) = (a?, b?, c?);
+        let a = a?;
+        let b = b?;
+        let c = c?;
         // As offsets from the first, so that what all three share comes out exactly.
         Some(std::array::from_fn(|i| {
             a[i] + (b[i] - a[i]) * self.weights[1] + (c[i] - a[i]) * self.weights[2]
@@ -50,7 +52,7 @@ pub(super) fn unit(vector: Vector3<f64>) -> Option<[f32; 3]> {
     vector.try_normalize(0.0).map(|unit| unit.cast::<f32>().into())
 }
 
-/// `None` if the model has neither area nor length.
+/// Samples a model, or gives `None` if it has neither area nor length.
 pub(super) fn sample(model: &Model, job: &mut Job<'_>) -> Result<Option<Mesh>> {
     let Job { count, seed, .. } = *job;
     let triangles = model
@@ -76,7 +78,8 @@ pub(super) fn sample(model: &Model, job: &mut Job<'_>) -> Result<Option<Mesh>> {
         let part = starts.partition_point(|&start| start <= element) - 1;
         let (part, element) = (&model.parts[part], element - starts[part]);
         if on_lines {
-            let ([from, to], along) = (part.mesh.lines[element], rng.spread[0]);
+            let [from, to] = part.mesh.lines[element];
+            let along = rng.spread[0];
             (part, Between { corners: [from, to, to], weights: [1.0 - along, along, 0.0] })
         } else {
             (part, Between { corners: part.mesh.triangles[element], weights: rng.corner_weights() })

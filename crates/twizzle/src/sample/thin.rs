@@ -49,10 +49,8 @@ impl Cell<'_> {
             (items.len() as u64 * (chosen.len() / 2) as u64 / chosen.len() as u64) as usize;
         let axis = widest_axis(items);
         cut(items, low_count, |item| item.point[axis], spare, scratch);
-        let (chosen, (items, spare)) = (
-            chosen.split_at_mut(chosen.len() / 2),
-            (spare.split_at_mut(low_count), items.split_at_mut(low_count)),
-        );
+        let chosen = chosen.split_at_mut(chosen.len() / 2);
+        let (items, spare) = (spare.split_at_mut(low_count), items.split_at_mut(low_count));
         [
             Self { items: items.0, spare: spare.0, chosen: chosen.0 },
             Self { items: items.1, spare: spare.1, chosen: chosen.1 },

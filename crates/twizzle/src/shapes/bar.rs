@@ -96,7 +96,8 @@ impl Bar {
             [self.cuts(0, self.columns), self.cuts(1, self.layers), self.cuts(2, self.columns)];
         let mut grids = Grids::default();
         for face in &FACES[..if self.caps { 6 } else { 4 }] {
-            let (across, down) = (&cuts[face[0].0], &cuts[face[1].0]);
+            let across = &cuts[face[0].0];
+            let down = &cuts[face[1].0];
             let rows = if self.texture_per_layer && face[1].0 == 1 { 1 } else { down.len() - 1 };
             for band in down.windows(rows + 1).step_by(rows) {
                 grids.add(across.len() as u32 - 1, rows as u32, |column, row| {

@@ -54,7 +54,9 @@ pub fn tube(
         "a tube's inner radius",
         "below its outer radius",
     )?;
-    let (outer, inner, top) = (outer_radius, inner_radius, length / 2.0);
+    let outer = outer_radius;
+    let inner = inner_radius;
+    let top = length / 2.0;
     let walls = [
         ([outer, top], [outer, -top], [1.0, 0.0], layers),
         ([outer, -top], [inner, -top], [0.0, -1.0], 1),

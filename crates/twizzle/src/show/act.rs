@@ -53,9 +53,9 @@ impl Act {
         }
         // Weights are for the vertices as they are, and smoothing adds some.
         if stack.iter().all(|step| step.weights().is_none()) {
-            model.parts.iter_mut().for_each(|part| {
+            for part in model.parts.iter_mut() {
                 part.mesh = std::mem::take(&mut part.mesh).with_smooth_normals(staging.crease)
-            });
+            }
         }
         let mut is_coarse = false;
         // A wave's crests need their triangles wherever they travel to.

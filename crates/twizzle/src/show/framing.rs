@@ -8,7 +8,7 @@ use crate::{Bounds, Deform, Up};
 /// Moments of a loop that framing looks at.
 const MOMENTS: u32 = 24;
 
-/// Covers what happens between those moments.
+/// How much the frame is widened, for what happens between those moments.
 const MARGIN: f32 = 1.06;
 
 /// A subject is flat if one side is under this share of the others.
@@ -21,7 +21,9 @@ impl Show {
             Self::Morph(sequence) => MOMENTS / 3 * sequence.shapes().count() as u32,
             Self::Model(_) => self.duration().map_or(1, |_| MOMENTS),
         };
-        let (mut points, mut spare, mut pose) = (Vec::new(), Vec::new(), Pose::default());
+        let mut points = Vec::new();
+        let mut spare = Vec::new();
+        let mut pose = Pose::default();
         let mut each_moment = |visit: &mut dyn FnMut(&[[f32; 3]])| {
             (0..moments).try_for_each(|moment| {
                 self.positions_at(
@@ -42,7 +44,8 @@ impl Show {
             Self::Morph(sequence) => sequence.up(),
             Self::Model(act) => act.model().up,
         };
-        let (mut orbit, mut reach) = (Orbit::framing(bounds, up), 0_f32);
+        let mut orbit = Orbit::framing(bounds, up);
+        let mut reach = 0_f32;
         let scale = orbit.radius.recip();
         each_moment(&mut |points| {
             reach = points.iter().fold(reach, |most, &point| {
@@ -50,7 +53,8 @@ impl Show {
             })
         })?;
         orbit.radius *= if reach > 0.0 { MARGIN * reach.sqrt() } else { 1.0 };
-        let (size, depth) = (bounds.size(), if up == Up::Y { 2 } else { 1 });
+        let size = bounds.size();
+        let depth = if up == Up::Y { 2 } else { 1 };
         if size[up.axis()] < THIN * size[0].min(size[depth]) {
             orbit.pitch = self.staging().flat_pitch;
         } else if size[0] < THIN * size[depth].min(size[up.axis()]) {
@@ -74,9 +78,9 @@ impl Show {
                 morph.positions_at(t, out)
             }
             Self::Model(act) => {
-                [&mut *out, &mut *spare]
-                    .into_iter()
-                    .for_each(|list| list.resize(act.blend().vertex_count(), [0.0; 3]));
+                for list in [&mut *out, &mut *spare] {
+                    list.resize(act.blend().vertex_count(), [0.0; 3]);
+                }
                 act.pose_at(phase, pose)?;
                 act.blend().apply(&pose.weights, spare)?;
                 pose.stack.apply(spare, out)

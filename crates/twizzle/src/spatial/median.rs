@@ -15,7 +15,7 @@ pub(crate) fn dot(a: [f32; 3], b: [f32; 3]) -> f32 {
     a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
 }
 
-/// Orders as the float does.
+/// An integer that sorts as the float does.
 #[inline(always)]
 fn sortable(value: f32) -> i32 {
     let bits = value.to_bits() as i32;
@@ -41,7 +41,8 @@ pub(crate) fn cut<T: Copy>(
     let (keys, copy) = scratch.split_at_mut(items.len());
     let (lower, &mut threshold, _) = copy.select_nth_unstable(count);
     let mut ties = lower.iter().filter(|&&key| key == threshold).count();
-    let (mut low, mut high) = (0, count);
+    let mut low = 0;
+    let mut high = count;
     for (item, &key) in items.iter().zip(&*keys) {
         let tie = (key == threshold) & (ties > 0);
         let is_low = (key < threshold) | tie;
@@ -55,7 +56,8 @@ pub(crate) fn cut<T: Copy>(
 /// The axis along which the points spread most, going by a sample of them.
 #[inline]
 pub(crate) fn widest_axis(items: &[Tagged]) -> usize {
-    let (mut low, mut high) = ([f32::MAX; 3], [f32::MIN; 3]);
+    let mut low = [f32::MAX; 3];
+    let mut high = [f32::MIN; 3];
     for item in items.iter().step_by(items.len() / 64 + 1) {
         for axis in 0..3 {
             (low[axis], high[axis]) =

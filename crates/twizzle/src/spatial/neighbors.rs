@@ -9,7 +9,7 @@ const LEAF: usize = 16;
 /// Squared distances and indices, nearest first.
 pub(crate) type Nearest = [(f32, u32); NEIGHBORS];
 
-/// Each range's middle item parts it along that item's axis.
+/// A k-d tree in one list: each range's middle item splits it along that item's axis.
 pub(crate) struct Tree {
     items: Vec<Tagged>,
     axes: Vec<u8>,
@@ -21,7 +21,8 @@ impl Tree {
             if items.len() <= LEAF {
                 return;
             }
-            let (axis, middle) = (widest_axis(items), items.len() / 2);
+            let axis = widest_axis(items);
+            let middle = items.len() / 2;
             let (low, _, high) = items
                 .select_nth_unstable_by(middle, |a, b| a.point[axis].total_cmp(&b.point[axis]));
             axes[middle] = axis as u8;
@@ -58,9 +59,11 @@ fn search(items: &[Tagged], axes: &[u8], from: Tagged, found: &mut Nearest) {
     if items.len() <= LEAF {
         return items.iter().for_each(|item| offer(item, from, found));
     }
-    let (middle, axis) = (items.len() / 2, usize::from(axes[items.len() / 2]));
+    let middle = items.len() / 2;
+    let axis = usize::from(axes[items.len() / 2]);
     let gap = from.point[axis] - items[middle].point[axis];
-    let (low, high) = (0..middle, middle + 1..items.len());
+    let low = 0..middle;
+    let high = middle + 1..items.len();
     let (near, far) = if gap < 0.0 { (low, high) } else { (high, low) };
     search(&items[near.clone()], &axes[near], from, found);
     if gap * gap < found[NEIGHBORS - 1].0 {

@@ -10,14 +10,16 @@ use crate::common::*;
 use crate::gltf::Gltf;
 
 fn positions(blend: &Blend, values: &[f32]) -> Vec<[f32; 3]> {
-    let (mut weights, mut out) = (blend.weights(), vec![[f32::NAN; 3]; blend.vertex_count()]);
+    let mut weights = blend.weights();
+    let mut out = vec![[f32::NAN; 3]; blend.vertex_count()];
     weights.set_all(values).unwrap();
     blend.apply(&weights, &mut out).unwrap();
     out
 }
 
 fn runs(count: usize, run: usize, seed: u64) -> Vec<[f32; 3]> {
-    let (lots, moves) = (points(count, seed), points(count, !seed));
+    let lots = points(count, seed);
+    let moves = points(count, !seed);
     (0..count)
         .map(|vertex| if lots[vertex / run][0].abs() < 0.18 { moves[vertex] } else { [0.0; 3] })
         .collect()
@@ -44,7 +46,8 @@ fn animated(interpolation: &str, values: &[f32]) -> Gltf {
 
 fn heights(model: &Model, seconds: f32) -> [f32; 2] {
     let blend = Blend::new(model);
-    let (mut weights, mut out) = (blend.weights(), [[0.0; 3]; 6]);
+    let mut weights = blend.weights();
+    let mut out = [[0.0; 3]; 6];
     blend.clip("rise").unwrap().sample(seconds, &mut weights).unwrap();
     blend.apply(&weights, &mut out).unwrap();
     [out[0][2], out[3][2]]
@@ -70,7 +73,8 @@ fn clips_interpolate_as_the_specification_says_and_drive_only_their_node() {
 #[test]
 fn weights_cross_fade() {
     let blend = Blend::new(&animated("LINEAR", &[2.0, 4.0]).model());
-    let (mut early, mut late) = (blend.weights(), blend.weights());
+    let mut early = blend.weights();
+    let mut late = blend.weights();
     blend.clips()[0].sample(0.0, &mut early).unwrap();
     blend.clips()[0].sample(blend.clips()[0].duration(), &mut late).unwrap();
     early.fade_to(&late, 0.25).unwrap();
@@ -155,7 +159,9 @@ fn without_normal_deltas_shading_follows_the_shape_with_no_seam() {
     let blend = Blend::new(
         &ball.clone().with_target(Target::new("bent", &deltas, &[], &[]).unwrap()).unwrap().into(),
     );
-    let (mut weights, mut positions, mut normals) = (blend.weights(), deltas.clone(), deltas);
+    let mut weights = blend.weights();
+    let mut positions = deltas.clone();
+    let mut normals = deltas;
     for (weight, expected, allowed) in [(0.0, &ball, 0.0), (1.0, &shape, 0.03)] {
         weights.set_all(&[weight]).unwrap();
         blend

@@ -2,7 +2,7 @@ use std::collections::HashMap;
 
 use proptest::test_runner::{Config, RngSeed};
 use twizzle::deform::{Extent, Step};
-use twizzle::formats::{Alone, Attachments, Companions, Format, Loaded, ReadError, Role};
+use twizzle::formats::{Attachments, Companions, Format, Loaded, NoCompanions, ReadError, Role};
 use twizzle::nalgebra::Vector3;
 use twizzle::{Deform, Image, Mesh, Model, shapes};
 
@@ -72,7 +72,7 @@ pub fn written(format: Format, model: &Model) -> (Vec<u8>, Shelf, String) {
 }
 
 pub fn read_as(format: Format, bytes: impl AsRef<[u8]>) -> Result<Loaded, ReadError> {
-    format.read(bytes.as_ref(), &mut Alone)
+    format.read(bytes.as_ref(), &mut NoCompanions)
 }
 
 /// The message that reading fails with.
@@ -137,7 +137,8 @@ pub fn triangles(model: &Model) -> Vec<[V; 3]> {
 }
 
 pub fn assert_same_surface(a: &Model, b: &Model, allowed: f64) {
-    let (a, b) = (triangles(a), triangles(b));
+    let a = triangles(a);
+    let b = triangles(b);
     assert_eq!(a.len(), b.len());
     for (a, b) in a.as_flattened().iter().zip(b.as_flattened()) {
         assert!((a - b).norm() <= allowed, "{a:?} is not {b:?}");

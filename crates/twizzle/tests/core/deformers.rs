@@ -59,13 +59,17 @@ fn zero_strength_changes_nothing() {
 
 #[test]
 fn bend_follows_its_arc_smoothly_through_zero() {
-    let (cloud, axis) = (points(200, 1), Axis::Z.with_range(-0.5..0.8).unwrap());
+    let cloud = points(200, 1);
+    let axis = Axis::Z.with_range(-0.5..0.8).unwrap();
     for k in [-2.0, -0.3, -1e-3, 1e-30, 1e-7, 0.19, 0.31, 5.0_f64] {
         for (&point, got) in
             cloud.iter().zip(apply(&Deformer::bend_rate(k as f32, axis).unwrap(), &cloud))
         {
-            let (p, c) = (wide(point), f64::from(point[2]).clamp(-0.5, 0.8));
-            let (sin, cos, past) = ((k * c).sin(), (k * c).cos(), p.z - c);
+            let p = wide(point);
+            let c = f64::from(point[2]).clamp(-0.5, 0.8);
+            let sin = (k * c).sin();
+            let cos = (k * c).cos();
+            let past = p.z - c;
             let expected = V::new(
                 p.x * cos + 2.0 * (k * c / 2.0).sin().powi(2) / k + past * sin,
                 p.y,
@@ -85,7 +89,8 @@ fn stretch_keeps_the_volume_and_taper_makes_a_pyramid() {
     ] {
         let mut model = fine_bar();
         make(amount, Axis::fit(&model).unwrap()).unwrap().deform(&mut model).unwrap();
-        let (mesh, bounds) = (&model.parts[0].mesh, model.bounds().unwrap());
+        let mesh = &model.parts[0].mesh;
+        let bounds = model.bounds().unwrap();
         approx::assert_relative_eq!(volume(mesh), 1.2 * volume_share, max_relative = 1e-3);
         assert!(bounds.min.y == -1.0 && (bounds.size().y - length).abs() < 1e-5);
         assert!(

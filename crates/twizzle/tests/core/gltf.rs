@@ -175,7 +175,8 @@ fn quantized_interleaved_sparse_and_viewless_accessors_are_read() {
         gltf.accessor("VEC3", 5122, &[[0_i16, 0, 0, 9], [32767, 0, 0, 9], [0, -32768, 0, 9]]);
     gltf.json["bufferViews"][1]["byteStride"] = 8.into();
     gltf.json["accessors"][quantized]["normalized"] = true.into();
-    let (indices, values) = (gltf.view(&[2]), gltf.view(bytemuck::bytes_of(&[4_f32, 5.0, 6.0])));
+    let indices = gltf.view(&[2]);
+    let values = gltf.view(bytemuck::bytes_of(&[4_f32, 5.0, 6.0]));
     let sparse = json!({ "count": 1, "indices": { "bufferView": indices, "componentType": 5121 }, "values": { "bufferView": values } });
     let viewless = gltf.push(
         "accessors",

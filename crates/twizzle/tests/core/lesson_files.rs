@@ -1,7 +1,7 @@
 //! The morph example's three files are exactly what the generators make.
 //! Run with `REWRITE_TESTDATA=1` to write them afresh.
 
-use twizzle::formats::{Alone, Format};
+use twizzle::formats::{Format, NoCompanions};
 use twizzle::{Mesh, shapes};
 
 use crate::common::read_as;
@@ -34,7 +34,7 @@ fn the_example_files_are_generated() {
                 .write(
                     &cloud.clone().into(),
                     &mut std::fs::File::create(&path).unwrap(),
-                    &mut Alone,
+                    &mut NoCompanions,
                 )
                 .unwrap();
         }

@@ -74,7 +74,8 @@ fn a_few_thousand_alike_points_come_near_the_exact_pairing() {
 
 #[test]
 fn more_effort_gives_a_shorter_pairing() {
-    let (a, b) = (directions(9001, 1), directions(9001, 2));
+    let a = directions(9001, 1);
+    let b = directions(9001, 2);
     let [fast, balanced, best] = [Quality::Fast, Quality::Balanced, Quality::Best]
         .map(|quality| cost(Matcher::new().with_quality(quality), &a, &b));
     assert!(best < balanced && balanced < fast, "{best} {balanced} {fast}");
@@ -120,7 +121,9 @@ fn the_thread_count_changes_nothing() {
 
 #[test]
 fn progress_rises_to_one_and_can_cancel() {
-    let (a, b, mut shares) = (points(9000, 1), directions(9000, 2), Vec::new());
+    let a = points(9000, 1);
+    let b = directions(9000, 2);
+    let mut shares = Vec::new();
     let record = |share| {
         shares.push(share);
         ControlFlow::Continue(())

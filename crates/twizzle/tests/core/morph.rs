@@ -40,8 +40,12 @@ fn two_hundred_steps_land_exactly_and_stay() {
 fn time_and_steps_agree_and_the_trail_runs_ahead() {
     let mut stepper =
         Stepper::new(morph(9), 200).unwrap().with_duration(Duration::from_secs(2)).unwrap();
-    (0..1000).for_each(|_| stepper.advance(Duration::from_micros(500)));
-    (0..50).for_each(|_| stepper.step());
+    for _ in 0..1000 {
+        stepper.advance(Duration::from_micros(500));
+    }
+    for _ in 0..50 {
+        stepper.step();
+    }
     assert_eq!([0, 4, -2, 500].map(|ahead| stepper.t_ahead(ahead)), [0.5, 0.52, 0.49, 1.0]);
     let mut trail = vec![[0.0; 3]; 9];
     stepper.trail_positions(2, &mut trail).unwrap();
@@ -77,7 +81,8 @@ fn a_cloud_too_large_for_the_cache_gets_the_same_bits_as_its_pieces() {
         let [from, to] = [from, to].map(|points| Mesh::cloud(points.to_vec()).unwrap());
         Morph::new(from, to).unwrap().positions_at(0.3, out).unwrap()
     };
-    let (mut whole, mut pieces) = (vec![[0.0; 3]; from.len() + 1], from.clone());
+    let mut whole = vec![[0.0; 3]; from.len() + 1];
+    let mut pieces = from.clone();
     at(&from, &to, &mut whole[1..]);
     for ((from, to), out) in from.chunks(9999).zip(to.chunks(9999)).zip(pieces.chunks_mut(9999)) {
         at(from, to, out);

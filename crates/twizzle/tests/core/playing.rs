@@ -39,10 +39,8 @@ fn each_point_keeps_its_own_delay_and_its_colour_and_normal_follow() {
             .with_colors(vec![color; 77])?
             .with_normals(vec![normal; 77])
     };
-    let (from, to) = (
-        end(0.0, [0.0; 4], [1.0, 0.0, 0.0]).unwrap(),
-        end(1.0, [1.0; 4], [0.0, 1.0, 0.0]).unwrap(),
-    );
+    let from = end(0.0, [0.0; 4], [1.0, 0.0, 0.0]).unwrap();
+    let to = end(1.0, [1.0; 4], [0.0, 1.0, 0.0]).unwrap();
     let delays: Vec<f32> = (0..77).map(|i| i as f32 / 76.0).collect();
     let motion = Motion { easing: Easing::Smooth, stagger: 0.6, swirl: 0.0 };
     let now = Morph::new(from, to)
@@ -71,7 +69,8 @@ fn each_point_keeps_its_own_delay_and_its_colour_and_normal_follow() {
 #[test]
 fn a_loop_has_no_jump_even_after_a_year() {
     let sequence = sequence(&Choreography::default());
-    let (frame, year) = (Duration::from_millis(20), sequence.duration() * 3_504_000);
+    let frame = Duration::from_millis(20);
+    let year = sequence.duration() * 3_504_000;
     for number in 0..460 {
         let time = year + frame * number;
         assert!(
@@ -177,8 +176,11 @@ fn unmatched_points_are_paired_at_random_on_every_leg() {
 #[test]
 fn an_hour_of_frames_ends_on_the_very_bits_of_the_first_loop() {
     let sequence = sequence(&Choreography::default());
-    let (mut player, frame) = (Player::new(sequence.clone()), Duration::from_millis(16));
-    (0..225_100).for_each(|_| player.advance(frame));
+    let mut player = Player::new(sequence.clone());
+    let frame = Duration::from_millis(16);
+    for _ in 0..225_100 {
+        player.advance(frame);
+    }
     // The hour holds 400 loops of 9 seconds.
     assert_eq!(at(player.now()), at(sequence.at(frame * 100)));
     assert!((0.1..0.9).contains(&player.now().1));

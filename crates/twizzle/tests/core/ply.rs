@@ -33,7 +33,9 @@ fn binary(big_endian: bool, line_end: &str) -> Vec<u8> {
     for face in [&[0_u8, 1, 2, 3][..], &[]] {
         put(b"\n");
         put(&(face.len() as u16).to_le_bytes());
-        face.iter().for_each(|&index| put(&[index]));
+        for &index in face.iter() {
+            put(&[index]);
+        }
     }
     for [x, y, _] in square().positions() {
         put(&[0, 0]);

@@ -1,5 +1,5 @@
 use proptest::prelude::*;
-use twizzle::formats::{Alone, Format};
+use twizzle::formats::{Format, NoCompanions};
 use twizzle::{Mesh, Model, Up};
 
 use crate::common::*;
@@ -117,7 +117,7 @@ fn far_off_points_keep_their_digits_despite_a_stray_zero() {
     let rows: String = (0..20).map(|i| format!("2898{i:02}.15 43209{i:02}.613 170.76\n")).collect();
     let text = format!("Vertices: 21\n{rows}0 0 0\n");
     let mut written = Vec::new();
-    Format::Txt.write(&read(&text), &mut written, &mut Alone).unwrap();
+    Format::Txt.write(&read(&text), &mut written, &mut NoCompanions).unwrap();
     assert_eq!(String::from_utf8(written).unwrap(), text);
 }
 
@@ -128,7 +128,7 @@ proptest! {
     fn what_is_written_reads_back_exactly(count in 0..40_usize, scale in -20..20, seed: u64) {
         let cloud: Vec<_> = points(count, seed).iter().map(|point| point.map(|value| value * 10_f32.powi(scale))).collect();
         let mut bytes = Vec::new();
-        Format::Txt.write(&Mesh::cloud(cloud.clone()).unwrap().into(), &mut bytes, &mut Alone).unwrap();
+        Format::Txt.write(&Mesh::cloud(cloud.clone()).unwrap().into(), &mut bytes, &mut NoCompanions).unwrap();
         let model = read(bytes);
         if model.origin == [0.0; 3] {
             prop_assert_eq!(model.parts[0].mesh.positions(), cloud);

@@ -160,7 +160,8 @@ fn a_refined_skin_is_written_back_and_poses_the_same() {
 
 #[test]
 fn folds_are_reported_and_hopeless_jobs_refused() {
-    let (mut model, axis) = (cube(), Axis::fit(&cube()).unwrap());
+    let mut model = cube();
+    let axis = Axis::fit(&cube()).unwrap();
     assert!(folds(&Deformer::bend(1.9, axis).unwrap(), &model).unwrap().is_empty());
     let report = Refiner::fit(&model)
         .deform(&Deformer::bend(4.0, axis).unwrap(), &mut model.clone())
@@ -170,10 +171,11 @@ fn folds_are_reported_and_hopeless_jobs_refused() {
     let twist = Deformer::twist(TAU, axis).unwrap();
     let refused =
         Refiner::new(1e-4).unwrap().with_budget(5000).deform(&twist, &mut model).unwrap_err();
-    assert_eq!(
-        (refused, model.triangle_count()),
-        (Error::Limit { what: "added triangles", limit: 5000 }, 12)
-    );
+    assert!(matches!(
+        refused,
+        Error::Limit { what: "added triangles", limit: 5000, found: 5001.. }
+    ));
+    assert_eq!(model.triangle_count(), 12);
     assert!(
         Refiner::new(1e-9).unwrap().deform(&twist, &mut model).is_err()
             && Refiner::new(0.0).is_err()

@@ -43,7 +43,8 @@ fn defaults_are_measured_on_the_model() {
 
 #[test]
 fn what_is_printed_reads_back_as_the_same_deformer_even_far_from_zero() {
-    let (near, mut far) = (bar([2.0, 3.0, 1.0], Up::Y), bar([2.0, 3.0, 1.0], Up::Y));
+    let near = bar([2.0, 3.0, 1.0], Up::Y);
+    let mut far = bar([2.0, 3.0, 1.0], Up::Y);
     far.origin = [640_000.0, 5_400_000.0, 0.0];
     let corners = near.parts[0].mesh.positions();
     for text in [

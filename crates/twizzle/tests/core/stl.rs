@@ -1,4 +1,4 @@
-use twizzle::formats::{Alone, Format};
+use twizzle::formats::{Format, NoCompanions};
 use twizzle::shapes::Bar;
 use twizzle::{Model, Up};
 
@@ -7,8 +7,9 @@ use crate::common::*;
 const FACET: &str = "facet normal -1.#IND 0 nan\n outer loop\n  vertex 0 0 0\n  vertex 1e0 0 0\n  vertex 0 1 0\n endloop\nendfacet\n";
 
 fn cube() -> (Model, Vec<u8>) {
-    let (model, mut bytes) = (Bar::new([1.0; 3]).mesh().unwrap().into(), Vec::new());
-    Format::Stl.write(&model, &mut bytes, &mut Alone).unwrap();
+    let model = Bar::new([1.0; 3]).mesh().unwrap().into();
+    let mut bytes = Vec::new();
+    Format::Stl.write(&model, &mut bytes, &mut NoCompanions).unwrap();
     (model, bytes)
 }
 

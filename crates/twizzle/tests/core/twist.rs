@@ -23,7 +23,9 @@ fn a_positive_angle_is_right_handed() {
 
 #[test]
 fn the_classic_candy_is_a_negative_open_ended_twist() {
-    let (y_start, y_span, angle_span) = (-0.6, 6.0, 17.0);
+    let y_start = -0.6;
+    let y_span = 6.0;
+    let angle_span = 17.0;
     let axis = Axis::Y.with_origin([0.0, y_start, 0.0]).unwrap().with_range(0.0..).unwrap();
     let cloud = points(500, 1);
     for (&[x, y, z], moved) in

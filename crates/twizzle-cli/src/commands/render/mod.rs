@@ -49,7 +49,8 @@ impl Render {
             say(format_args!("wrote {}", name(&self.output)));
             return Ok(());
         }
-        let (range, mut drawn) = (timing.range.clone(), 0);
+        let range = timing.range.clone();
+        let mut drawn = 0;
         let mut numbered = range.clone().filter_map(|frame| frame_path(&self.output, frame));
         numbered.try_for_each(|path| files.check_output(&path))?;
         with_progress("drawing", |progress| {

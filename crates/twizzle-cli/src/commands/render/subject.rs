@@ -12,7 +12,9 @@ use crate::{Result, steps};
 
 impl Render {
     pub(super) fn show(&self, files: &mut Files) -> Result<Show> {
-        let (mut shapes, mut steps, mut weights) = (Vec::new(), Vec::<Step>::new(), Vec::new());
+        let mut shapes = Vec::new();
+        let mut steps = Vec::<Step>::new();
+        let mut weights = Vec::new();
         for input in &self.inputs {
             let text = input.to_string_lossy();
             let is_file = input.exists()

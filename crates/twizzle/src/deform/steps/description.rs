@@ -7,7 +7,7 @@ use crate::error::Result;
 pub(in crate::deform) struct Description {
     pub name: &'static str,
     pub amount: Key,
-    /// Beside those that limit any step.
+    /// Its own keys. Every step also takes those that limit it to a region.
     pub keys: &'static [Key],
     pub example: &'static str,
     /// Whether points end up elsewhere along the axis, so that later percentages must be measured anew.

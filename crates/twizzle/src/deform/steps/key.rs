@@ -12,7 +12,7 @@ pub struct Key {
     pub form: Form,
     /// What it does, in a few words.
     pub help: &'static str,
-    /// For a number that suits a slider.
+    /// The slider to show for it, if it is a number that suits one.
     pub slider: Option<Slider>,
 }
 

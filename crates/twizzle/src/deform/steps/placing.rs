@@ -25,9 +25,9 @@ pub(in crate::deform) struct Placing<'a> {
 
 /// An axis on the model.
 pub(in crate::deform) struct Line {
-    /// With an endless range.
+    /// The axis, with an endless range.
     endless: Axis,
-    /// From its origin.
+    /// The step's range, measured from the axis's origin.
     range: [f32; 2],
     /// The same in the file's coordinates, as people give it.
     given_range: [f64; 2],
@@ -141,7 +141,12 @@ impl<'a> Placing<'a> {
             self.vector(&key::TOWARD, middle.toward().map(|value| tidy(0.0, value)).into());
         let endless = middle.with_origin(self.local(origin))?.with_toward(narrow(toward))?;
         let at_origin = offset + along.dot(&endless.origin().coords.cast::<f64>());
-        Ok(Line { endless, range: range.map(|end| (end - at_origin) as f32), given_range: range, extent })
+        Ok(Line {
+            endless,
+            range: range.map(|end| (end - at_origin) as f32),
+            given_range: range,
+            extent,
+        })
     }
 
     pub(super) fn falloff(&mut self) -> Result<Option<Falloff>> {

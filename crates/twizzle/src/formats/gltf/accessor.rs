@@ -66,7 +66,8 @@ impl<'a> Decoder<'a> {
         if let Some(bytes) = slot.get() {
             return Ok(bytes);
         }
-        let (count, stride) = (meshopt.get("count").whole()?, meshopt.get("byteStride").whole()?);
+        let count = meshopt.get("count").whole()?;
+        let stride = meshopt.get("byteStride").whole()?;
         self.spend((count as u64).saturating_mul(stride as u64), &meshopt)?;
         let bytes =
             compression::decode_meshopt(&meshopt, self.document.bytes(&meshopt)?, count, stride)?;
@@ -76,8 +77,9 @@ impl<'a> Decoder<'a> {
     /// The accessor that `reference` is the index of.
     pub fn accessor<'s>(&'s self, reference: &Item<'s>) -> Result<Accessor<'s>> {
         let item = reference.follow("accessors")?;
-        let (kind, width, count) =
-            (component_type(&item)?, width(&item)?, item.get("count").whole()?);
+        let kind = component_type(&item)?;
+        let width = width(&item)?;
+        let count = item.get("count").whole()?;
         let normalized = item.value["normalized"] == true;
         let base = item
             .optional("bufferView")
@@ -85,7 +87,8 @@ impl<'a> Decoder<'a> {
             .transpose()?;
         let sparse =
             item.optional("sparse").map(|sparse| {
-                let (changed, indices) = (sparse.get("count").whole()?, sparse.get("indices"));
+                let changed = sparse.get("count").whole()?;
+                let indices = sparse.get("indices");
                 let table = self.table(&indices, component_type(&indices)?, 1, changed)?;
                 let mut places = vec![0.0; changed];
                 table.read(0, &mut places);
@@ -113,7 +116,8 @@ impl<'a> Decoder<'a> {
         width: usize,
         count: usize,
     ) -> Result<Table<'_>> {
-        let (reference, size) = (item.get("bufferView"), kind.size() * width);
+        let reference = item.get("bufferView");
+        let size = kind.size() * width;
         let stride = reference.follow("bufferViews")?.whole_or("byteStride", 0)?.max(size);
         let bytes = self.view(&reference)?.get(item.whole_or("byteOffset", 0)?..);
         let needed =
@@ -171,7 +175,7 @@ pub(super) struct Accessor<'a> {
     pub width: usize,
     kind: NumberType,
     normalized: bool,
-    /// Without one, the values are zeros.
+    /// The dense values. Where there are none, they count as zeros.
     base: Option<Table<'a>>,
     sparse: Option<(Vec<u32>, Table<'a>)>,
 }
@@ -232,11 +236,15 @@ impl<'a> Accessor<'a> {
         };
         match (&self.base, selection) {
             (Some(base), Some(rows)) => {
-                (0..rows.len()).for_each(|row| copy(base, rows[row] as usize, 1, row))
+                for (row, &source) in rows.iter().enumerate() {
+                    copy(base, source as usize, 1, row);
+                }
             }
-            (Some(base), None) => (0..self.count)
-                .step_by(RUN)
-                .for_each(|row| copy(base, row, RUN.min(self.count - row), row)),
+            (Some(base), None) => {
+                for row in (0..self.count).step_by(RUN) {
+                    copy(base, row, RUN.min(self.count - row), row);
+                }
+            }
             (None, _) => {}
         }
         let Some((places, changes)) = &self.sparse else { return };

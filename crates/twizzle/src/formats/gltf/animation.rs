@@ -66,7 +66,8 @@ fn track(
     let numbers = |key| {
         decoder.booked_accessor(&sampler.get(key))?.vectors::<1>(None).map(Vec::into_flattened)
     };
-    let (times, values) = (numbers("input")?, numbers("output")?);
+    let times = numbers("input")?;
+    let values = numbers("output")?;
     if times.is_empty() || !times.is_sorted() {
         return Err(sampler.error("its times do not rise"));
     } else if values.len() != times.len() * rows * targets.len() {

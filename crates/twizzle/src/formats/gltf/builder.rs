@@ -93,10 +93,9 @@ impl<'a> Builder<'a> {
     pub fn add_deltas(&mut self, vertices: &[u32], deltas: &[[f32; 3]], count: usize) -> usize {
         if 4 * deltas.len() > 3 * count {
             let mut dense = vec![[0.0; 3]; count];
-            vertices
-                .iter()
-                .zip(deltas)
-                .for_each(|(&vertex, &delta)| dense[vertex as usize] = delta);
+            for (&vertex, &delta) in vertices.iter().zip(deltas) {
+                dense[vertex as usize] = delta;
+            }
             return self.add_positions(&dense);
         }
         // Some importers need a view or a sparse entry, even where nothing moves.

@@ -30,7 +30,9 @@ pub(super) fn split(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
     };
     match (word(4)?, word(8)?) {
         (2, length) if length <= bytes.len() => {
-            let (mut json, mut bin, mut at) = (None, None, 12);
+            let mut json = None;
+            let mut bin = None;
+            let mut at = 12;
             while at + 8 <= length {
                 let chunk = bytes[at + 8..].get(..word(at)?).ok_or_else(cut_off)?;
                 match &bytes[at + 4..at + 8] {

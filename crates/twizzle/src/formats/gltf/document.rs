@@ -52,7 +52,8 @@ impl Document {
             }
         }
 
-        let (mut size, mut buffers) = (bytes.len(), Vec::new());
+        let mut size = bytes.len();
+        let mut buffers = Vec::new();
         let mut fetch = |uri: &Item<'_>, role| fetch(uri.text(), role, companions);
         for buffer in root.get("buffers").items() {
             let is_fallback =
@@ -96,7 +97,8 @@ impl Document {
     /// The bytes that a buffer view, or a compression extension in one, points at.
     pub fn bytes(&self, range: &Item<'_>) -> Result<&[u8]> {
         let buffer = &self.buffers[range.get("buffer").index_into("buffers")?];
-        let (offset, length) = (range.whole_or("byteOffset", 0)?, range.get("byteLength").whole()?);
+        let offset = range.whole_or("byteOffset", 0)?;
+        let length = range.get("byteLength").whole()?;
         let bytes = buffer.get(offset..).and_then(|rest| rest.get(..length));
         bytes.ok_or_else(|| {
             range.error(format!("it reaches past the {} bytes of its buffer", buffer.len()))

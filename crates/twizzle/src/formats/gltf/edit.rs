@@ -29,7 +29,8 @@ pub(super) fn apply<'d>(
     let (mut slots, unlinked) = link(document, model, &scene);
     // Avatars' runtimes disagree about a scaled root, and VRM 0.x forbids it.
     let replay = Replay::new(model, document.origin, vrm::is_avatar(&document.json));
-    let (root, scale) = (replay.root, replay.scale);
+    let root = replay.root;
+    let scale = replay.scale;
 
     let mut builder = Builder::of(document, &scene.json);
     let rig = Rig::follow(replay, &mut builder, &decoder, &scene).map_err(io::Error::other)?;

@@ -4,10 +4,11 @@ use nalgebra::Vector3;
 use serde_json::{Value, json};
 
 use super::builder::Builder;
-use super::extensions::{EDGE_VISIBILITY, OUTLINE, SPLATS, drop_outdated};
+use super::extensions::{EDGE_VISIBILITY, OUTLINE, drop_outdated};
 use super::json::{list_mut, member, remove, remove_extension};
 use super::material::UvSource;
 use super::primitive::{LINES, POINTS, TRIANGLES};
+use super::splats::SPLATS;
 use crate::Mesh;
 use crate::formats::text::quoted;
 use crate::model::NumberType;
@@ -22,7 +23,7 @@ pub(super) struct Changes {
     colors: bool,
     attributes: bool,
     elements: bool,
-    /// For each target.
+    /// Whether each target differs.
     targets: Vec<bool>,
 }
 
@@ -156,7 +157,8 @@ impl Builder<'_> {
             *json = json!({});
             for Attribute { name, width, values, .. } in &target.attributes {
                 let mut floats: Vec<f32> = values.iter().map(|&value| value as f32).collect();
-                let (mut semantic, mut width) = (name, *width);
+                let mut semantic = name;
+                let mut width = *width;
                 if name == Target::UV {
                     semantic = &uv_source.semantic;
                     floats = uv_source

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 
 use super::json::{list, remove, remove_extension};
+use super::splats::SPLATS;
 
 pub(super) const DRACO: &str = "KHR_draco_mesh_compression";
 pub(super) const INSTANCING: &str = "EXT_mesh_gpu_instancing";
@@ -12,7 +13,6 @@ pub(super) const LEVELS_OF_DETAIL: &str = "MSFT_lod";
 pub(super) const MESHOPT: [&str; 2] = ["EXT_meshopt_compression", "KHR_meshopt_compression"];
 pub(super) const OUTLINE: &str = "CESIUM_primitive_outline";
 pub(super) const POINTER: &str = "KHR_animation_pointer";
-pub(super) const SPLATS: &str = "KHR_gaussian_splatting";
 pub(super) const VISIBILITY: &str = "KHR_node_visibility";
 /// These two list a mesh's edges or vertices in ways that an edit cannot follow.
 pub(super) const EDGE_VISIBILITY: &str = "EXT_mesh_primitive_edge_visibility";

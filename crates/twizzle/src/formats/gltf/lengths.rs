@@ -32,7 +32,7 @@ const LENGTHS: [Length; 10] = [
     }),
 ];
 
-/// Scales them, and their animations.
+/// Scales the document's lengths, and the animations that drive them.
 pub(super) fn scale(
     builder: &mut Builder<'_>,
     decoder: &Decoder<'_>,

@@ -80,9 +80,9 @@ impl UvSource {
 fn transformed(mut uvs: Vec<[f32; 2]>, matrix: &Matrix3<f64>) -> Vec<[f32; 2]> {
     if *matrix != Matrix3::identity() {
         let narrow = |value: f64| (value as f32).clamp(f32::MIN, f32::MAX);
-        uvs.iter_mut().for_each(|uv| {
+        for uv in uvs.iter_mut() {
             *uv = matrix.transform_point(&Point2::from(uv.map(f64::from))).map(narrow).into()
-        });
+        }
     }
     uvs
 }
@@ -130,7 +130,8 @@ impl MaterialReader<'_> {
             .optional("source")
             .or_else(|| texture.extension("EXT_texture_webp")?.optional("source"))
             .ok_or_else(|| texture.error("it has no PNG, JPEG or WebP picture"))?;
-        let (image, number) = (source.follow("images")?, source.whole()?);
+        let image = source.follow("images")?;
+        let number = source.whole()?;
         let uri = image.get("uri").text();
         let label = if uri.is_empty() || uri.starts_with("data:") {
             format!("images[{number}]")

@@ -86,7 +86,8 @@ fn used(json: &mut Value, walk: Walk) -> BTreeSet<usize> {
 /// extension may hold indices, so no original entry moves: new entries fill the gaps, and any gap
 /// that is left holds `stub`.
 fn collect(json: &mut Value, original: &mut Value, list: &str, walk: Walk, stub: Value) {
-    let (kept, freed) = (list_mut(original, list).len(), &used(original, walk) - &used(json, walk));
+    let kept = list_mut(original, list).len();
+    let freed = &used(original, walk) - &used(json, walk);
     let Some(entries) = json.get_mut(list).and_then(Value::as_array_mut) else { return };
     let mut moves = HashMap::new();
     for gap in freed.into_iter().filter(|&gap| gap < kept) {
@@ -142,10 +143,8 @@ pub(super) fn pack<'a>(
             .find(|path| view.pointer(path).is_some());
         for path in [String::new()].into_iter().chain(compressed.clone()) {
             let Some(range) = view.pointer_mut(&path) else { continue };
-            let (buffer, start) = (
-                index(&range["buffer"]).unwrap_or(usize::MAX),
-                index(&range["byteOffset"]).unwrap_or(0),
-            );
+            let buffer = index(&range["buffer"]).unwrap_or(usize::MAX);
+            let start = index(&range["byteOffset"]).unwrap_or(0);
             let end = start.saturating_add(index(&range["byteLength"]).unwrap_or(0));
             match buffers.get(buffer) {
                 Some(data) if end <= data.len() && range.is_object() => {
@@ -169,7 +168,9 @@ pub(super) fn pack<'a>(
 
     // Views may overlap, so each stretch of a buffer is copied once, and keeps its alignment.
     ranges.sort_unstable();
-    let (mut pieces, mut length, mut copied) = (Vec::<&[u8]>::new(), 0_usize, (usize::MAX, 0));
+    let mut pieces = Vec::<&[u8]>::new();
+    let mut length = 0_usize;
+    let mut copied = (usize::MAX, 0);
     for (buffer, start, end, number, path) in ranges {
         if buffer != copied.0 || start > copied.1 {
             pieces.push(&[0; 3][..start.wrapping_sub(length) % 4]);

@@ -85,7 +85,8 @@ impl Pose {
     }
 
     fn matrix(&self, influences: &[(&Attribute, &Attribute)], vertex: usize) -> Matrix {
-        let (mut sum, mut total) = (Matrix::zeros(), 0.0);
+        let mut sum = Matrix::zeros();
+        let mut total = 0.0;
         for (joints, weights) in influences {
             for slot in vertex * joints.width..(vertex + 1) * joints.width {
                 if let Some(joint) = self.joints.get(joints.values[slot] as usize) {
@@ -140,7 +141,9 @@ impl Pose {
             *side *= if at(vertex).mirrors { -1.0 } else { 1.0 };
         }
         if 2 * maps.iter().filter(|map| map.mirrors).count() > maps.len() {
-            mesh.triangles.iter_mut().for_each(|triangle| triangle.swap(1, 2));
+            for triangle in mesh.triangles.iter_mut() {
+                triangle.swap(1, 2);
+            }
         }
         Some(())
     }
@@ -186,10 +189,8 @@ impl Map {
         let offset =
             linear * Vector3::from(from) + matrix.fixed_view::<3, 1>(0, 3) - Vector3::from(to);
         let [x, y, z] = [0, 1, 2].map(|column| linear.column(column));
-        let (cofactors, mirrors) = (
-            Matrix3::from_columns(&[y.cross(&z), z.cross(&x), x.cross(&y)]),
-            linear.determinant() < 0.0,
-        );
+        let cofactors = Matrix3::from_columns(&[y.cross(&z), z.cross(&x), x.cross(&y)]);
+        let mirrors = linear.determinant() < 0.0;
         Self { linear, offset, normal: if mirrors { -cofactors } else { cofactors }, mirrors }
     }
 

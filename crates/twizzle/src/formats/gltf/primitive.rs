@@ -48,7 +48,8 @@ pub(super) fn decode(
     scene: &Scene<'_>,
     placement: Placement,
 ) -> Result<Mesh> {
-    let (mesh, primitive) = (&scene.mesh(placement), &scene.primitive(placement));
+    let mesh = &scene.mesh(placement);
+    let primitive = &scene.primitive(placement);
     let draco = primitive.extension(DRACO);
     let (unpacked, unpacked_indices) = match &draco {
         Some(draco) => decode_draco(primitive, draco, decoder.view(&draco.get("bufferView"))?)?,
@@ -248,9 +249,9 @@ fn keep_used(indices: &mut [u32]) -> Vec<u32> {
     let mut used = indices.to_vec();
     used.sort_unstable();
     used.dedup();
-    indices
-        .iter_mut()
-        .for_each(|index| *index = used.partition_point(|other| other < index) as u32);
+    for index in indices.iter_mut() {
+        *index = used.partition_point(|other| other < index) as u32;
+    }
     used
 }
 

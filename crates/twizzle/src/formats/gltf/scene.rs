@@ -87,7 +87,9 @@ impl<'a> Scene<'a> {
                 primitives.filter(|(_, primitive)| !primitive["attributes"]["POSITION"].is_null());
             let position = |primitive: &Value| index(&primitive["attributes"]["POSITION"]);
             let mut uses = HashMap::new();
-            drawn.clone().for_each(|(_, json)| *uses.entry(position(json)).or_insert(0) += 1);
+            for (_, json) in drawn.clone() {
+                *uses.entry(position(json)).or_insert(0) += 1;
+            }
             placements.extend(drawn.map(|(primitive, json)| Placement {
                 node,
                 mesh,

@@ -3,12 +3,13 @@
 use nalgebra::{Quaternion, UnitQuaternion};
 use serde_json::{Value, json};
 
-use super::extensions::SPLATS;
 use crate::Mesh;
 use crate::model::{Attribute, LEAST_RADIUS, NumberType, linear_to_srgb};
 
 /// An opacity of exactly 0 or 1 has no logit. This one rounds to either as an `f32`.
 const LARGEST_LOGIT: f64 = 20.0;
+
+pub(super) const SPLATS: &str = "KHR_gaussian_splatting";
 
 /// One of the extension's attributes.
 struct Semantic {

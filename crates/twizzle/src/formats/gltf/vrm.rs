@@ -50,7 +50,7 @@ pub(super) fn follow_rig(json: &mut Value, rig: &Rig<'_>) {
     }
     for group in list_at(json, "/extensions/VRM/secondaryAnimation/boneGroups") {
         if group.is_object() {
-            // The specification spells it so.
+            // The misspelling is the specification's own.
             follow_spring(rig, index(&group["bones"][0]), group, "stiffiness");
         }
     }

@@ -24,7 +24,7 @@ pub(super) struct Statement {
 /// A picture that a statement names.
 #[derive(Clone)]
 pub(super) struct Map {
-    /// From the model's folder.
+    /// The picture's path, from the model's folder.
     pub path: String,
     pub clamp: bool,
     pub placing: Placing,

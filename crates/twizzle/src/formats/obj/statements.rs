@@ -29,7 +29,7 @@ pub(super) enum Event {
 /// The corners' indices into one of the three lists: positions, UVs or normals.
 #[derive(Default)]
 pub(super) struct Indices<'a> {
-    /// From 0. This stops short after the last corner that has one.
+    /// Each corner's index, from 0. The list ends at the last corner that has one.
     pub values: Vec<u32>,
     /// The corners whose index still counts from the start of this run of lines.
     pub relative: Vec<u32>,
@@ -41,7 +41,7 @@ pub(super) struct Indices<'a> {
 #[derive(Default)]
 pub(super) struct Statements<'a> {
     pub positions: Positions,
-    /// This stops short after the last vertex that has one.
+    /// Each vertex's colour. The list ends at the last vertex that has one.
     pub colors: Vec<[f32; 4]>,
     /// ZBrush's mask, red, green and blue for each vertex, from its `#MRGB` lines.
     pub polypaint: Vec<[u8; 4]>,
@@ -96,7 +96,8 @@ impl<'a> Statements<'a> {
     #[inline]
     fn vertex(&mut self, cursor: &mut Cursor<'a>) -> Result<()> {
         let position = numbers(cursor, Cursor::measurement)?;
-        let (mut more, mut count) = ([1.0; 4], 0);
+        let mut more = [1.0; 4];
+        let mut count = 0;
         while count < 4 && has_more(cursor) {
             more[count] = if position.iter().any(|value| value.is_nan()) {
                 cursor.measurement()?

@@ -50,7 +50,9 @@ pub fn write(
         })?;
         write_rows(out, mesh.normals.len(), |row, line| {
             line.extend(b"vn ");
-            mesh.normals[row].iter().for_each(|&value| line.float(value, b' '));
+            for &value in mesh.normals[row].iter() {
+                line.float(value, b' ');
+            }
             line.end_line();
         })?;
         write_names(&model.parts, number, &mut names, out)?;
@@ -59,9 +61,9 @@ pub fn write(
         }
         let element = |keyword: &[u8], corners: &[u32], line: &mut Vec<u8>| {
             line.extend(keyword);
-            corners.iter().for_each(|&corner| {
+            for &corner in corners.iter() {
                 print_corner(mesh, corner as usize, before, &file_indices, line)
-            });
+            }
             line.end_line();
         };
         write_rows(out, mesh.triangles.len(), |row, line| {
@@ -140,9 +142,9 @@ fn write_vertices(model: &Model, out: &mut dyn Write) -> io::Result<Vec<u32>> {
         line.extend(b"v ");
         printer.print(mesh.positions[vertex], b' ', line);
         if colored {
-            mesh.colors.get(vertex).unwrap_or(&[1.0; 4])[..3]
-                .iter()
-                .for_each(|&channel| line.float(channel, b' '));
+            for &channel in mesh.colors.get(vertex).unwrap_or(&[1.0; 4])[..3].iter() {
+                line.float(channel, b' ');
+            }
         }
         line.end_line();
     };
@@ -180,7 +182,8 @@ fn print_corner(
     line: &mut Vec<u8>,
 ) {
     let vertex = before[0] + corner;
-    let (uvs, normals) = (!mesh.uvs.is_empty(), !mesh.normals.is_empty());
+    let uvs = !mesh.uvs.is_empty();
+    let normals = !mesh.normals.is_empty();
     line.integer(
         file_indices.get(vertex).map_or(vertex, |&index| index as usize) + 1,
         if uvs || normals { b'/' } else { b' ' },

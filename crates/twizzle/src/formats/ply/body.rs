@@ -12,7 +12,7 @@ const ROWS: usize = 4096;
 pub(super) struct Rows {
     pub first: usize,
     pub count: usize,
-    /// One for each property.
+    /// A column for each property.
     pub columns: Vec<Column>,
 }
 
@@ -208,7 +208,9 @@ fn cut_records<'a>(
     let record = |start: usize, mut lists: Option<&mut Vec<(usize, usize)>>| {
         let end = element.properties.iter().try_fold(start, |at, property| {
             let (values, length) = extent(property, bytes, at, big_endian)?;
-            lists.iter_mut().filter(|_| values > at).for_each(|lists| lists.push((at, values)));
+            for lists in lists.iter_mut().filter(|_| values > at) {
+                lists.push((at, values));
+            }
             values.checked_add(length.checked_mul(property.kind.size())?)
         });
         end.filter(|&end| end <= bytes.len())
@@ -245,7 +247,8 @@ fn parse_binary(
         for (property, Column { values, ends }) in element.properties.iter().zip(&mut rows.columns)
         {
             let (start, length) = extent(property, bytes, at, big_endian).unwrap_or_default();
-            let (size, before) = (property.kind.size(), values.len());
+            let size = property.kind.size();
+            let before = values.len();
             values.resize(before + repeats * length, 0.0);
             if length == 1 {
                 property.kind.read_strided(

@@ -14,7 +14,7 @@ type Corner = ([u32; 2], [u32; 4]);
 
 pub(super) struct Faces<'h> {
     vertex_count: usize,
-    /// One for each texture, or just one.
+    /// The faces of each texture, or all of them in one group.
     groups: Vec<Group>,
     seams: Seams<Corner>,
     has_uvs: bool,
@@ -44,8 +44,8 @@ impl<'h> Faces<'h> {
         notices: &mut Vec<String>,
     ) -> Result<()> {
         let indices = index_list(element)?;
-        let (uvs, texture) =
-            (element.find(&["texcoord"], true), element.find(&["texnumber"], false));
+        let uvs = element.find(&["texcoord"], true);
+        let texture = element.find(&["texnumber"], false);
         let color = ColorColumns::find(element).filter(|_| wants_colors);
         let mut used: Vec<usize> = [indices].into_iter().chain(uvs).chain(texture).collect();
         used.extend(color.iter().flat_map(ColorColumns::columns));
@@ -77,7 +77,8 @@ impl<'h> Faces<'h> {
             Ok((column.values.iter().map(|&index| index as u32).collect::<Vec<u32>>(), runs, rows))
         };
         body.read(element, convert, |(mut corners, runs, rows)| {
-            let (mut rest, mut row) = (&mut corners[..], 0);
+            let mut rest = &mut corners[..];
+            let mut row = 0;
             for (size, count) in runs {
                 let corners = rest.split_off_mut(..size * count).unwrap_or_default();
                 if uvs.is_some() || color.is_some() {
@@ -187,7 +188,9 @@ impl<'h> Faces<'h> {
                     keys.iter().map(|key| key.unwrap_or_default().1.map(f32::from_bits)).collect();
                 color.scale(element, &mut vertices.colors);
                 let unused = vertices.colors.iter_mut().zip(&keys).filter(|(_, key)| key.is_none());
-                unused.for_each(|(color, _)| *color = [1.0; 4]);
+                for (color, _) in unused {
+                    *color = [1.0; 4];
+                }
             }
         }
         (self.groups, self.values)

@@ -26,7 +26,7 @@ pub(super) enum Encoding {
 }
 
 pub(super) struct Property {
-    /// In lower case.
+    /// The name in lower case, to look it up by.
     pub key: String,
     pub name: String,
     pub kind: NumberType,
@@ -97,7 +97,7 @@ impl Element {
 pub(super) struct Header {
     pub encoding: Encoding,
     pub elements: Vec<Element>,
-    /// From MeshLab's `comment TextureFile` lines.
+    /// The pictures named by MeshLab's `comment TextureFile` lines.
     pub textures: Vec<String>,
     /// All other comments, and the `obj_info` lines with their keyword.
     pub comments: Vec<String>,
@@ -106,7 +106,9 @@ pub(super) struct Header {
 impl Header {
     /// Leaves `cursor` at the start of the body.
     pub fn parse(cursor: &mut Cursor<'_>) -> Result<Self> {
-        let (mut encoding, mut elements, mut textures) = (None, Vec::<Element>::new(), Vec::new());
+        let mut encoding = None;
+        let mut elements = Vec::<Element>::new();
+        let mut textures = Vec::new();
         cursor.skip_blank_lines();
         if !cursor.word().eq_ignore_ascii_case(b"ply") {
             return Err(Place::File.error("not a PLY: expected \"ply\" at the start"));
@@ -138,7 +140,8 @@ impl Header {
                     });
                 }
                 b"element" => {
-                    let (name, count) = (string(cursor.word()).to_lowercase(), cursor.word());
+                    let name = string(cursor.word()).to_lowercase();
+                    let count = cursor.word();
                     let count = string(count)
                         .parse()
                         .map_err(|_| cursor.error(format!("{} is not a count", quoted(count))))?;

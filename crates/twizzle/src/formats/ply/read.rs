@@ -74,7 +74,7 @@ pub fn read(bytes: &[u8], companions: &mut dyn Companions) -> Result<Loaded> {
     Ok(Loaded { model: Model { parts, had_polygons, comments: header.comments, ..model }, notices })
 }
 
-/// One for each texture, or just one.
+/// Groups the faces by texture, or all in one group if there is none.
 fn groups(
     header: &Header,
     companions: &mut dyn Companions,

@@ -55,11 +55,17 @@ impl ColorColumns {
             match element.properties[column].kind {
                 NumberType::U8 => 255.0,
                 NumberType::F32 | NumberType::F64 => full_scale(values),
-                _ => full_scale(values).max(255.0),
+                NumberType::I8
+                | NumberType::I16
+                | NumberType::U16
+                | NumberType::I32
+                | NumberType::U32
+                | NumberType::I64
+                | NumberType::U64 => full_scale(values).max(255.0),
             }
         };
-        let (rgb, alpha) =
-            (full(self.rgb[0], 0..3), self.alpha.map_or(1.0, |column| full(column, 3..4)));
+        let rgb = full(self.rgb[0], 0..3);
+        let alpha = self.alpha.map_or(1.0, |column| full(column, 3..4));
         for color in colors {
             *color = [color[0] / rgb, color[1] / rgb, color[2] / rgb, color[3] / alpha];
         }
@@ -92,11 +98,9 @@ pub(super) fn read(
     let convert = |mut rows: Rows| {
         // Normals that a scanner could not estimate are NaN, which says no more than zero does.
         for column in normal.into_iter().flatten() {
-            rows.columns[column]
-                .values
-                .iter_mut()
-                .filter(|value| value.is_nan())
-                .for_each(|value| *value = 0.0);
+            for value in rows.columns[column].values.iter_mut().filter(|value| value.is_nan()) {
+                *value = 0.0;
+            }
         }
         for &column in &used {
             let values = &rows.columns[column].values;

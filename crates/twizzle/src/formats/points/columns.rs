@@ -95,7 +95,8 @@ pub(super) fn attach(
             let values = channels.iter().flat_map(|&i| &columns[i].values);
             f64::from(full_scale(values.map(|&value| value as f32)))
         };
-        let (scale, alpha) = (full(&color), alpha.map(|i| (&columns[i].values, full(&[i]))));
+        let scale = full(&color);
+        let alpha = alpha.map(|i| (&columns[i].values, full(&[i])));
         let rgba = |row: usize| {
             let [r, g, b] = color.map(|i| (columns[i].values[row] / scale) as f32);
             [r, g, b, alpha.map_or(1.0, |(values, scale)| (values[row] / scale) as f32)]
@@ -130,6 +131,7 @@ fn guess(
     let triples = || (2..columns.len()).map(|last| [last - 2, last - 1, last]);
     let all = |i: usize, test: fn(f64) -> bool| columns[i].values.iter().all(|&value| test(value));
 
+    // Unit vectors that were rounded to two decimals still have a squared length within 0.04 of 1.
     let normal = triples().find(|triple| {
         let [x, y, z] = triple.map(|i| columns[i].values.iter());
         let mut squares = x.zip(y).zip(z).map(|((x, y), z)| (x * x + y * y + z * z).max(0.0));

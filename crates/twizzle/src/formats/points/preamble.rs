@@ -27,7 +27,8 @@ pub(super) struct Preamble<'a> {
 impl<'a> Preamble<'a> {
     /// Leaves `cursor` on the first line that looks like a point, even a faulty one.
     pub fn read(cursor: &mut Cursor<'a>) -> Self {
-        let (mut preamble, mut named) = (Self::default(), false);
+        let mut preamble = Self::default();
+        let mut named = false;
         let mut fields = Vec::new();
         while !cursor.is_done() {
             let line = *cursor;

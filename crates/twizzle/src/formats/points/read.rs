@@ -43,7 +43,7 @@ pub fn read(bytes: &[u8]) -> Result<Loaded> {
             const ADVICE: &str = "name the columns on a first line such as \"id x y z\"";
             match table.positions.len() {
                 0 | 1 => {}
-                // So few could be chance.
+                // With so few rows, the pattern could be chance.
                 2..5 => notices.push(format!(
                     "took the first column as x, though it counts the rows; if it is not, {ADVICE}"
                 )),
@@ -106,7 +106,8 @@ impl Layout {
                 // Only a comment that mentions x, y and z.
                 headings = None;
             } else {
-                let (named, heading_line) = (names.len(), line.line_number());
+                let named = names.len();
+                let heading_line = line.line_number();
                 return Err(first_row.error(format!(
                     "{} values, but line {heading_line} names {named} columns",
                     fields.len()
@@ -138,7 +139,8 @@ impl Layout {
 
     fn read<'a>(&self, mut cursor: Cursor<'a>) -> Result<Table<'a>> {
         let mut table = Table { further: vec![Vec::new(); self.further.len()], ..Table::default() };
-        let (mut points, mut fields) = (Vec::<[f64; 3]>::new(), Vec::new());
+        let mut points = Vec::<[f64; 3]>::new();
+        let mut fields = Vec::new();
         while !cursor.is_done() {
             let line = cursor;
             let with_empty = self.separator.split(&mut cursor, &mut fields);

@@ -82,8 +82,8 @@ pub fn write(model: &Model, style: Style, out: &mut dyn Write) -> io::Result<Vec
         }
     }
 
-    let (printer, separator) =
-        (PositionPrinter::new(model), if style == Style::Csv { b',' } else { b' ' });
+    let printer = PositionPrinter::new(model);
+    let separator = if style == Style::Csv { b',' } else { b' ' };
     write_rows(out, cloud.positions.len(), |row, line| {
         printer.print(cloud.positions[row], separator, line);
         for (_, column) in &columns {

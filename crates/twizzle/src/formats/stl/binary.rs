@@ -49,7 +49,8 @@ pub(super) fn read(
     }
 
     let mut triangles = vec![[[0.0; 3]; 3]; records.len()];
-    let (faulty, varied) = (AtomicUsize::new(usize::MAX), AtomicBool::new(false));
+    let faulty = AtomicUsize::new(usize::MAX);
+    let varied = AtomicBool::new(false);
     for_pieces((records, &mut triangles[..]), 50_000, |start, (piece, triangles)| {
         for (number, (record, triangle)) in (start..).zip(piece.iter().zip(triangles)) {
             *triangle = corners(record);

@@ -57,7 +57,9 @@ pub(super) fn read(
 }
 
 fn parse(mut cursor: Cursor<'_>) -> Result<Facets> {
-    let (mut facets, mut points, mut in_loop) = (Facets::default(), Vec::new(), 0);
+    let mut facets = Facets::default();
+    let mut points = Vec::new();
+    let mut in_loop = 0;
     while !cursor.is_done() {
         // Nearly every line is one of these, as it stands.
         cursor.skip_blank_lines();

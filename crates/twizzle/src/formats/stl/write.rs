@@ -48,7 +48,9 @@ fn write_text(model: &Model, out: &mut dyn Write) -> io::Result<Vec<String>> {
         writeln!(out, "solid {name}")?;
         write_rows(out, mesh.triangles.len(), |row, text| {
             text.extend(b"facet normal ");
-            normal(mesh, row).into_iter().for_each(|value| text.float(value, b' '));
+            for value in normal(mesh, row) {
+                text.float(value, b' ');
+            }
             text.end_line();
             text.extend(b"outer loop\n");
             for corner in mesh.triangles[row] {

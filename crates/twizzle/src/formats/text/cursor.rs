@@ -155,7 +155,8 @@ impl<'a> Cursor<'a> {
     #[inline]
     pub fn leading_integer(&mut self) -> Option<i64> {
         let negative = self.eat(b'-');
-        let (mut digits, mut value) = (0, 0_i64);
+        let mut digits = 0;
+        let mut value = 0_i64;
         for digit in
             self.rest().iter().map(|byte| byte.wrapping_sub(b'0')).take_while(|&digit| digit < 10)
         {

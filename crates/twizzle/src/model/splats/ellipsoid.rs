@@ -5,7 +5,7 @@
 
 use nalgebra::{Matrix3, Rotation3, UnitQuaternion, Vector3};
 
-/// A 3×3 matrix needs four or five.
+/// The most Jacobi sweeps. A 3×3 matrix needs four or five.
 const MOST_SWEEPS: usize = 16;
 
 /// Columns whose angle has a smaller cosine count as square to each other.

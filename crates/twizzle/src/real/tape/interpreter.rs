@@ -34,9 +34,9 @@ impl Row {
 
 /// What a program works on.
 pub(crate) struct Machine<'a> {
-    /// The inputs come first.
+    /// Its working memory, which starts with the inputs.
     pub rows: &'a mut [Row],
-    /// From [`Program::prepare`].
+    /// The values that all vertices share, from [`Program::prepare`].
     pub uniforms: &'a [f32],
     pub table: &'a [f32],
 }

@@ -24,7 +24,7 @@ pub(super) enum Op {
     Floor,
     Exp,
     Ln,
-    /// Of an angle in turns, as is the versine.
+    /// The sine of an angle in turns. The versine, 1 - cosine, takes turns too.
     Sine,
     Versine,
     Add,

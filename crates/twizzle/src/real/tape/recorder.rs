@@ -80,7 +80,7 @@ impl Recorder {
             *slot = argument.0;
         }
         let next = self.nodes.len() as u32;
-        // Two loops of one length are still two loops.
+        // Counters are never shared: two loops of one length are still two loops.
         let number = if matches!(op, Op::Counter { .. }) {
             next
         } else {

@@ -1,0 +1,11 @@
+/// How hard to look for a short pairing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Quality {
+    /// For previews: fewer sweeps, and exact up to 256 points.
+    Fast,
+    /// Near the optimum, and exact up to 1,024 points.
+    #[default]
+    Balanced,
+    /// Eight times the sweeps, and exact up to 2,048 points.
+    Best,
+}
