@@ -4,7 +4,7 @@ import bpy
 import numpy as np
 
 import criterion
-from race import Race, median_seconds
+from race import BETWEEN_FRAMES, Race, median_seconds
 
 
 def cloud(size: int) -> bpy.types.Object:
@@ -17,22 +17,24 @@ def cloud(size: int) -> bpy.types.Object:
     return thing
 
 
-def update_seconds(owner: object, name: str) -> float:
+def update_seconds(owner: object, name: str) -> tuple[float, float]:
+    """At a frame's pace, and back to back."""
+
     def update(run: int) -> None:
         setattr(owner, name, 0.5 + run / 100)
         bpy.context.view_layer.update()
 
-    return median_seconds(update, 21)
+    return median_seconds(update, 21, BETWEEN_FRAMES), median_seconds(update, 21)
 
 
-def deform(size: int, methods: list[str]) -> float:
+def deform(size: int, methods: list[str]) -> tuple[float, float]:
     thing = cloud(size)
     for method in methods:
         thing.modifiers.new(method, "SIMPLE_DEFORM").deform_method = method
     return update_seconds(thing.modifiers[-1], "factor")
 
 
-def blend(size: int) -> float:
+def blend(size: int) -> tuple[float, float]:
     """As in the Rust benchmark, each of 52 targets moves 18% of the runs of 20 vertices."""
     thing, random = cloud(size), np.random.default_rng(2)
     base = np.empty(3 * size, "f4")
@@ -53,11 +55,8 @@ def races() -> list[Race]:
         ("Blend 52 targets on", "blend52", 100_000, []),
     ]
     return [
-        Race(
-            f"{work} {size:,}",
-            criterion.seconds(f"{group}/twizzle/{size}"),
-            "Blender",
-            deform(size, methods) if methods else blend(size),
+        criterion.frame_race(
+            f"{work} {size:,}", f"{group}/{{}}/{size}", "Blender", deform(size, methods) if methods else blend(size)
         )
         for work, group, size, methods in cases
     ]

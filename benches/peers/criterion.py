@@ -1,5 +1,6 @@
 """Runs the Rust benchmarks, by their IDs of the form GROUP/FUNCTION/SIZE."""
 
+import functools
 import json
 import os
 import subprocess
@@ -29,17 +30,32 @@ def seconds(name: str, setting: dict[str, str] | None = None) -> float:
     return float(json.loads(estimates.read_text())["median"]["point_estimate"]) * 1e-9
 
 
+@functools.cache
+def frame_seconds(pattern: str, function: str) -> tuple[float, float]:
+    """At a frame's pace, and back to back."""
+    return seconds(pattern.format(f"{function}_paced")), seconds(pattern.format(function))
+
+
+def frame_race(work: str, pattern: str, peer: str, theirs: tuple[float, float]) -> Race:
+    paced, back_to_back = frame_seconds(pattern, "twizzle")
+    return Race(work, paced, peer, theirs[0], back_to_back=theirs[1] / back_to_back)
+
+
 def races() -> list[Race]:
     """Against the peers that are Rust."""
-    cases = [
-        ("Morph 486 points", "morph_step/{}/486", "plain", "a plain loop"),
-        ("Morph 10,000 points", "morph_step/{}/10000", "plain", "a plain loop"),
-        ("Morph 1,000,000 points", "morph_step/{}/1000000", "plain", "a plain loop"),
+    per_frame = [
+        *(
+            (f"Morph {size:,} points", f"morph_step/{{}}/{size}", function, peer)
+            for size in (486, 10_000, 1_000_000)
+            for function, peer in (("lerp", "a flat lerp"), ("plain", "the lesson's loop"))
+        ),
         ("Morph 1,000,000 points", "morph_step/{}/1000000", "copy", "copying one cloud"),
         ("Twist 100 vertices", "twist/{}/100", "plain", "a plain loop"),
         ("Twist 100,000 with normals", "twist_normals/{}/100000", "plain", "a plain loop"),
         ("Blend 52 targets on 10,000", "blend52/{}/10000", "plain", "a plain loop"),
         ("Blend 52 dense targets on 100,000", "blend52_dense/{}/100000", "plain", "a plain loop"),
+    ]
+    once = [
         ("Read OBJ", "read_obj/{}/1310720", "mesh_loader", "mesh-loader"),
         ("Read OBJ with UVs and normals", "read_obj_textured/{}/1310720", "mesh_loader", "mesh-loader"),
         ("Read binary STL", "read_stl/{}/1310720", "mesh_loader", "mesh-loader"),
@@ -47,26 +63,32 @@ def races() -> list[Race]:
         ("Read binary PLY", "read_ply/{}/1310720", "ply_rs_bw", "ply-rs-bw"),
         ("Read text PLY", "read_ply_text/{}/1310720", "ply_rs_bw", "ply-rs-bw"),
     ]
-    found = [
-        Race(work, seconds(name.format("twizzle")), peer, seconds(name.format(it))) for work, name, it, peer in cases
-    ]
+    found = [frame_race(work, name, peer, frame_seconds(name, it)) for work, name, it, peer in per_frame]
+    for work, name, it, peer in once:
+        found.append(Race(work, seconds(name.format("twizzle")), peer, seconds(name.format(it))))
     drawn = [seconds(f"draw_pixels/{method}/1000000") for method in ("compute", "gl_points")]
     return [*found, Race("Draw 1,000,000 points", drawn[0], "GL_POINTS", drawn[1])]
 
 
 def settings_table() -> str:
     names = [
-        "morph_step/twizzle/10000",
-        "morph_step/twizzle/1000000",
-        "morph_fluid/twizzle/100000",
-        "twist/twizzle/100000",
-        "twist_normals/twizzle/100000",
-        "stack3/twizzle/100000",
-        "blend52/twizzle/100000",
+        "morph_step/twizzle_paced/1000000",
+        "morph_fluid/twizzle_paced/100000",
+        "twist/twizzle_paced/1000000",
+        "twist_normals/twizzle_paced/100000",
+        "stack3/twizzle_paced/100000",
+        "blend52/twizzle_paced/100000",
         "match/twizzle/100000",
     ]
     rows = (
-        [f"`{name.replace('twizzle/', '')}`", *(readable(seconds(name, setting)) for setting in SETTINGS.values())]
+        ["`{0}/{2}`".format(*name.split("/")), *(readable(seconds(name, setting)) for setting in SETTINGS.values())]
         for name in names
     )
     return markdown(["Benchmark", *SETTINGS], rows)
+
+
+def deformers_table() -> str:
+    groups = ["taper", "stretch", "wave", "ripple", "twist_tilted", "twist_soft", "lattice"]
+    columns = ["{}/twizzle_paced/100000", "{}_normals/twizzle_paced/100000", "{}_bounds/twizzle/1"]
+    rows = ([f"`{group}`", *(readable(seconds(column.format(group))) for column in columns)] for group in groups)
+    return markdown(["Benchmark", "Positions", "With normals", "`bounds`"], rows)

@@ -15,11 +15,12 @@ from race import markdown
 def main() -> None:
     program = criterion.TARGET / "release/twizzle"
     races = [*blender.races(), *native.races(), *manifold.races(), *transport.races(program), *criterion.races()]
-    headings = ["Work", "Twizzle", "Beside", "Its time", "Ratio", "Our result"]
+    headings = ["Work", "Twizzle", "Beside", "Its time", "Ratio", "Note"]
     print(markdown(headings, (race.cells() for race in races)), flush=True)
     chart.draw(races, Path("docs/pictures/speed.png"))
     print(criterion.settings_table(), flush=True)
-    print(commands.table(program))
+    print(commands.table(program), flush=True)
+    print(criterion.deformers_table())
 
 
 if __name__ == "__main__":

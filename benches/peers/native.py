@@ -13,4 +13,5 @@ def races() -> list[Race]:
     subprocess.run(["g++", "-O3", "-march=native", "-ffast-math", source, "-o", program], check=True)
     interleaved, planar = map(float, subprocess.check_output([program, "100000"]).split())
     work, ours = "Twist 100,000 on one thread", criterion.seconds("twist/twizzle/100000", criterion.ONE_THREAD)
-    return [Race(work, ours, "g++", interleaved), Race(work, ours, "g++ on planar lists", planar)]
+    peers = {"g++": interleaved, "g++ on planar lists": planar}
+    return [Race(work, ours, peer, theirs, "back to back") for peer, theirs in peers.items()]

@@ -5,6 +5,9 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
+# The pause that sets a frame's pace, as in the Rust benchmarks.
+BETWEEN_FRAMES = 0.004
+
 
 @dataclass
 class Race:
@@ -15,24 +18,31 @@ class Race:
     peer: str
     theirs: float
     note: str = ""
+    back_to_back: float | None = None
+    """For a per-frame call, whose times are taken at a frame's pace, the ratio with no pauses."""
 
     @property
     def ratio(self) -> float:
         return self.theirs / self.ours
 
     def cells(self) -> list[str]:
-        ratio = f"{self.ratio:.0f}" if self.ratio >= 10 else f"{self.ratio:.1f}"
-        return [self.work, readable(self.ours), self.peer, readable(self.theirs), f"{ratio}×", self.note]
+        note = f"{times(self.back_to_back)} back to back" if self.back_to_back else self.note
+        return [self.work, readable(self.ours), self.peer, readable(self.theirs), times(self.ratio), note]
 
 
-def median_seconds(work: Callable[[int], object], runs: int) -> float:
+def times(ratio: float) -> str:
+    return f"{ratio:.0f}×" if ratio >= 10 else f"{ratio:.1f}×"
+
+
+def median_seconds(work: Callable[[int], object], runs: int, pause: float = 0) -> float:
     """`work` is given the number of the run."""
-    times = []
+    taken = []
     for run in range(runs):
+        time.sleep(pause)
         start = time.perf_counter()
         work(run)
-        times.append(time.perf_counter() - start)
-    return statistics.median(times)
+        taken.append(time.perf_counter() - start)
+    return statistics.median(taken)
 
 
 def readable(seconds: float) -> str:
