@@ -78,7 +78,13 @@ impl<S: Simd> Lanes<S> {
     /// The values from `start` on, in order.
     #[cfg_attr(optimised, inline(always))]
     pub fn load(simd: S, values: &[f32], start: usize) -> Self {
-        Self(S::f32s::from_slice(simd, &values[start..][..Self::COUNT]))
+        let values = &values[start..][..Self::COUNT];
+        // With debug assertions on, as in a game's usual profile, `from_slice` copies through the stack.
+        Self(S::f32s::from_fn(
+            simd,
+            #[cfg_attr(optimised, inline(always))]
+            |lane| values[lane],
+        ))
     }
 
     #[cfg_attr(optimised, inline(always))]
