@@ -6,6 +6,7 @@ mod matching;
 mod models;
 mod morph;
 mod refine;
+mod solid;
 
 fn main() {
     if std::env::var_os("TWIZZLE_BENCH_IN_POOL").is_some() {
@@ -20,7 +21,9 @@ fn run() {
     morph::run(&mut criterion);
     deform::run(&mut criterion);
     blend::run(&mut criterion);
+    solid::frames(&mut criterion);
     let mut criterion = criterion.sample_size(10);
+    solid::preparing(&mut criterion);
     refine::run(&mut criterion);
     matching::run(&mut criterion);
     models::run(&mut criterion);

@@ -1,27 +1,14 @@
-//! Any shapes, sampled and matched while the window stays alive.
+//! Any shapes as points, sampled and matched while the window stays alive.
 
-use std::path::PathBuf;
 use std::time::Duration;
 
 use twizzle::morph::{Choreography, Player, Sequence};
 use twizzle::sample::Shape;
-use twizzle::{Morph, Up, shapes};
-use twizzle_examples::{Background, Result, gallery};
+use twizzle::{Morph, shapes};
+use twizzle_examples::{Background, Result};
 use twizzle_gl::{MorphRenderer, Style, View};
 
 use crate::Performance;
-
-/// One file alone needs a partner.
-fn shapes(files: &[PathBuf], up: Option<Up>) -> Result<Vec<Shape>> {
-    let mut shapes: Vec<Shape> =
-        files.iter().map(|path| twizzle_examples::open_shape(path, up)).collect::<Result<_>>()?;
-    match files.len() {
-        0 => shapes = gallery::morph_shapes()?,
-        1 => shapes.push(gallery::ball()?.into()),
-        _ => {}
-    }
-    Ok(shapes)
-}
 
 pub struct Fluid {
     preparing: Background<Sequence>,
@@ -33,15 +20,9 @@ pub struct Fluid {
 
 impl Fluid {
     /// With `wait`, this returns only when the sequence is ready.
-    pub fn new(
-        files: Vec<PathBuf>,
-        up: Option<Up>,
-        plan: Choreography,
-        style: Style,
-        wait: bool,
-    ) -> Result<Self> {
+    pub fn new(shapes: Vec<Shape>, plan: Choreography, style: Style, wait: bool) -> Result<Self> {
         let preparing = Background::start(move |progress| {
-            Ok(Sequence::with_progress(&shapes(&files, up)?, &plan, progress)?)
+            Ok(Sequence::with_progress(&shapes, &plan, progress)?)
         });
         let placeholder =
             Morph::new(shapes::random_cloud(2000, 1.0, 1)?, shapes::random_cloud(2000, 0.2, 1)?)?;
@@ -89,9 +70,7 @@ impl Performance for Fluid {
     }
 
     fn status(&self) -> Option<String> {
-        self.player
-            .is_none()
-            .then(|| format!("preparing, {:.0}%", 100.0 * self.preparing.progress()))
+        self.player.is_none().then(|| crate::preparing(self.preparing.progress()))
     }
 
     fn loop_length(&self) -> Duration {

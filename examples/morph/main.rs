@@ -1,8 +1,9 @@
-//! Any shapes, as point clouds that morph into each other.
+//! Any shapes that morph into each other, as a surface or as points.
 
 mod fluid;
 mod lesson;
 mod pose;
+mod surface;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -12,21 +13,26 @@ use clap::Parser;
 use fluid::Fluid;
 use lesson::Lesson;
 use pose::Pose;
+use surface::Surface;
 use twizzle::Up;
 use twizzle::morph::Choreography;
-use twizzle_examples::{Demo, KeyCode, Launch, Output, Result};
+use twizzle::sample::Shape;
+use twizzle_examples::{Demo, KeyCode, Launch, Output, Result, gallery};
 use twizzle_gl::{Backdrop, MorphRenderer, Style, View};
 
-/// Any shapes, as point clouds that morph into each other.
+/// Any shapes that morph into each other, as a surface or as points.
 #[derive(Parser)]
 #[command(name = "morph")]
 struct Options {
     /// Models, point lists and pictures, in any mix
     files: Vec<PathBuf>,
-    /// How many points every shape becomes
-    #[arg(long, value_name = "N", default_value_t = twizzle::show::Show::POINTS, conflicts_with = "classic")]
-    points: usize,
-    /// Draw lit discs instead of glowing particles
+    /// Morph as a surface [default: unless a file is a picture or a cloud]
+    #[arg(long, conflicts_with_all = ["classic", "points", "solid"])]
+    surface: bool,
+    /// Morph as this many points
+    #[arg(long, value_name = "N", conflicts_with = "classic")]
+    points: Option<usize>,
+    /// Morph as points, and draw lit discs instead of glowing particles
     #[arg(long, conflicts_with = "classic")]
     solid: bool,
     /// Take +Y as up in every file, also in STLs and point lists
@@ -41,7 +47,7 @@ struct Options {
 
 const KEYS: &str = "\
 1 to 9           morph to that shape
-L                switch between glowing and solid
+L                switch points between glowing and solid
 Down / Up        spin about X
 Right / Left     spin about Y
 PageUp/PageDown  spin about Z
@@ -114,10 +120,29 @@ impl Demo for Show {
     }
 }
 
-fn run(Options { files, points, solid, y_up, classic, output }: Options) -> Result {
+fn preparing(share: f32) -> String {
+    format!("preparing, {:.0}%", 100.0 * share)
+}
+
+/// One file alone needs a partner.
+fn shapes(files: &[PathBuf], up: Option<Up>) -> Result<Vec<Shape>> {
+    let mut shapes: Vec<Shape> =
+        files.iter().map(|path| twizzle_examples::open_shape(path, up)).collect::<Result<_>>()?;
+    match files.len() {
+        0 => shapes = gallery::morph_shapes()?,
+        1 => shapes.push(gallery::ball()?.into()),
+        _ => {}
+    }
+    Ok(shapes)
+}
+
+fn run(Options { files, surface, points, solid, y_up, classic, output }: Options) -> Result {
     let size = if classic { [640, 480] } else { [800, 600] };
     let starts_late = output.time.is_some();
-    Launch { name: "morph", size, multisample: false, keys: KEYS, output }.run(|gl, desktop| {
+    let shapes = if classic { Vec::new() } else { shapes(&files, y_up.then_some(Up::Y))? };
+    let suits_surface = files.is_empty() || shapes.iter().all(Shape::is_mesh);
+    let surface = surface || (suits_surface && points.is_none() && !solid && !classic);
+    Launch { name: "morph", size, multisample: surface, keys: KEYS, output }.run(|gl, desktop| {
         let interactive = desktop.is_some();
         let mut pose = Pose::new(15.0);
         let (performance, scale, background): (Box<dyn Performance>, _, _) = if classic {
@@ -128,11 +153,16 @@ fn run(Options { files, points, solid, y_up, classic, output }: Options) -> Resu
             )
         } else {
             pose.angles = [15.0, -25.0, 0.0].into();
-            let plan = Choreography::default().with_points(points);
-            let style = if solid { Style::Solid } else { Style::Glow };
-            let fluid =
-                Fluid::new(files, y_up.then_some(Up::Y), plan, style, starts_late || !interactive)?;
-            (Box::new(fluid), 0.2, [[0.05, 0.06, 0.13, 1.0], [0.0, 0.0, 0.02, 1.0]])
+            let plan =
+                Choreography::default().with_points(points.unwrap_or(twizzle::show::Show::POINTS));
+            let wait = starts_late || !interactive;
+            let performance: Box<dyn Performance> = if surface {
+                Box::new(Surface::new(gl, shapes, plan, wait)?)
+            } else {
+                let style = if solid { Style::Solid } else { Style::Glow };
+                Box::new(Fluid::new(shapes, plan, style, wait)?)
+            };
+            (performance, 0.2, [[0.05, 0.06, 0.13, 1.0], [0.0, 0.0, 0.02, 1.0]])
         };
         Ok(Show {
             performance,

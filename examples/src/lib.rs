@@ -67,6 +67,7 @@ pub trait Demo {
 #[doc = include_str!("../../README.md")]
 #[doc = include_str!("../../docs/deforming.md")]
 #[doc = include_str!("../../docs/morphing.md")]
+#[doc = include_str!("../../docs/solid-morphs.md")]
 #[doc = include_str!("../../docs/morph-targets.md")]
 #[doc = include_str!("../../docs/drawing.md")]
 struct Manual;

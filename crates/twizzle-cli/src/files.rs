@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use twizzle::formats::Format;
+use twizzle::model::Flipbook;
 use twizzle::sample::Shape;
 use twizzle::{Model, Up};
-use twizzle_io::Inputs;
+use twizzle_io::{Inputs, Saved};
 
 use crate::Result;
 use crate::terminal::{name, say};
@@ -68,15 +69,18 @@ impl Files {
 
     pub fn save(&self, model: &Model, path: &Path) -> Result {
         self.check_output(path)?;
-        let saved = twizzle_io::save(model, path)?;
-        note(path, &saved.notices);
-        let files: Vec<String> = [path]
-            .into_iter()
-            .chain(saved.companions.iter().map(PathBuf::as_path))
-            .map(name)
-            .collect();
-        say(format_args!("wrote {}", files.join(", ")));
-        let expected = match (model.up, twizzle_io::format_of(path)?) {
+        report(path, &twizzle_io::save(model, path)?);
+        self.note_up(model.up, path)
+    }
+
+    pub fn save_flipbook(&self, book: &Flipbook, path: &Path) -> Result {
+        self.check_output(path)?;
+        report(path, &twizzle_io::save_flipbook(book, path)?);
+        book.models().next().map_or(Ok(()), |model| self.note_up(model.up, path))
+    }
+
+    fn note_up(&self, up: Up, path: &Path) -> Result {
+        let expected = match (up, twizzle_io::format_of(path)?) {
             (Up::Y, Format::Stl) => Some(("Y", "slicers expect Z", "z")),
             (Up::Z, Format::Gltf | Format::Glb) => Some(("Z", "glTF viewers expect Y", "y")),
             _ => None,
@@ -90,7 +94,14 @@ impl Files {
     }
 }
 
-fn note(path: &Path, notices: &[String]) {
+fn report(path: &Path, saved: &Saved) {
+    note(path, &saved.notices);
+    let files: Vec<String> =
+        [path].into_iter().chain(saved.companions.iter().map(PathBuf::as_path)).map(name).collect();
+    say(format_args!("wrote {}", files.join(", ")));
+}
+
+pub fn note(path: &Path, notices: &[String]) {
     for notice in notices.iter() {
         say(format_args!("note: {}: {notice}", name(path)));
     }

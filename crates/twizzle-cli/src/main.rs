@@ -3,8 +3,10 @@
 mod commands;
 mod files;
 mod memory;
+mod morphing;
 mod steps;
 mod terminal;
+mod values;
 
 use std::process::ExitCode;
 

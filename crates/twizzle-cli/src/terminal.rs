@@ -34,3 +34,15 @@ pub fn with_progress<R>(
         ControlFlow::Continue(())
     })
 }
+
+/// Names the numbered frames that a longer animation has left beside this one's.
+pub fn note_leftovers(pattern: &Path, timing: &twizzle_io::Timing) {
+    let leftovers = twizzle_io::leftover_frames(pattern, timing);
+    if let (Some(first), Some(last)) = (leftovers.first(), leftovers.last()) {
+        let rest = if first == last { " is".to_owned() } else { format!(" to {} are", name(last)) };
+        say(format_args!(
+            "note: {}{rest} left from a longer animation, and no part of this one",
+            name(first)
+        ));
+    }
+}

@@ -54,7 +54,7 @@ impl<'a> Film<'a> {
     /// Uploads the show, and makes a framebuffer for it.
     pub fn new(gl: &Arc<glow::Context>, show: &'a Show, shot: Shot) -> Result<Self> {
         let target = match show {
-            Show::Model(_) => Offscreen::new(gl, shot.size, 4),
+            Show::Model(_) | Show::Solid(_) => Offscreen::new(gl, shot.size, 4),
             // Multisampling smooths only the edges of triangles.
             Show::Morph(_) => {
                 Offscreen::supersampled(gl, shot.size).or_else(|_| Offscreen::new(gl, shot.size, 1))

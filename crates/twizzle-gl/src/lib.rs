@@ -51,6 +51,7 @@ mod objects;
 mod offscreen;
 mod points;
 mod show;
+mod solid;
 mod state;
 mod view;
 
@@ -64,5 +65,6 @@ pub use mesh::{MeshRenderer, Shading};
 pub use offscreen::Offscreen;
 pub use points::{Layer, Look, Method, MorphRenderer, Style};
 pub use show::ShowRenderer;
+pub use solid::SolidRenderer;
 pub use state::shader_language;
 pub use view::View;

@@ -3,7 +3,7 @@ use std::sync::Arc;
 use twizzle::show::{Pose, Show};
 
 use crate::error::Result;
-use crate::{MeshRenderer, MorphRenderer, Style, View};
+use crate::{MeshRenderer, MorphRenderer, SolidRenderer, Style, View};
 
 /// Draws a [`Show`] with whichever renderer it needs.
 pub struct ShowRenderer(Renderer);
@@ -11,6 +11,7 @@ pub struct ShowRenderer(Renderer);
 enum Renderer {
     Mesh(Box<MeshRenderer>, Pose),
     Points(Box<MorphRenderer>),
+    Solid(Box<SolidRenderer>),
 }
 
 impl ShowRenderer {
@@ -22,6 +23,7 @@ impl ShowRenderer {
                 Renderer::Mesh(renderer.into(), Pose::default())
             }
             Show::Morph(_) => Renderer::Points(MorphRenderer::new(gl)?.into()),
+            Show::Solid(_) => Renderer::Solid(SolidRenderer::new(gl)?.into()),
         }))
     }
 
@@ -29,11 +31,11 @@ impl ShowRenderer {
     pub fn mesh(&mut self) -> Option<&mut MeshRenderer> {
         match &mut self.0 {
             Renderer::Mesh(renderer, _) => Some(renderer),
-            Renderer::Points(_) => None,
+            Renderer::Points(_) | Renderer::Solid(_) => None,
         }
     }
 
-    /// Draws the show that this was made for, at a phase of its loop. `style` is for morphs.
+    /// Draws the show that this was made for, at a phase of its loop. `style` is for point morphs.
     pub fn draw(&mut self, view: &View, show: &Show, phase: f64, style: Style) -> Result<()> {
         match (&mut self.0, show) {
             (Renderer::Mesh(renderer, pose), Show::Model(act)) => {
@@ -44,6 +46,10 @@ impl ShowRenderer {
             (Renderer::Points(renderer), Show::Morph(sequence)) => {
                 let (morph, t) = sequence.at_phase(phase);
                 renderer.draw(view, morph, t, style)
+            }
+            (Renderer::Solid(renderer), Show::Solid(sequence)) => {
+                let (morph, t) = sequence.at_phase(phase);
+                renderer.draw(view, morph, t)
             }
             _ => Err(twizzle::Error::Parameter {
                 name: "the show",

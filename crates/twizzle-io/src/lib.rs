@@ -17,7 +17,7 @@ mod picture;
 
 pub use error::{Cause, Error, printable};
 pub use inputs::Inputs;
-pub use model::{Opened, Saved, format_of, open, open_with_assets, save};
+pub use model::{Opened, Saved, format_of, open, open_with_assets, save, save_flipbook};
 pub use picture::{
     AnimationFormat, Timing, frame_path, is_picture, leftover_frames, open_image, save_animation,
     save_image,

@@ -27,16 +27,19 @@ pub fn command(session: &Session, product: Product, output: &str) -> Result<Stri
         Show::Model(act) => {
             Some(format!("--clip={}", act.blend().clips().get(session.clip?)?.name()))
         }
-        Show::Morph(_) => None,
+        Show::Morph(_) | Show::Solid(_) => None,
     }));
     let (steps, mut options) = match &session.subject {
         Subject::Deform { steps, .. } => {
             (steps.iter().map(ToString::to_string).collect(), Vec::new())
         }
-        Subject::Morph { points, .. } => (
+        Subject::Morph { inputs, detail } if detail.is_surface(inputs) => {
+            (Vec::new(), vec![format!("--resolution={}", detail.resolution)])
+        }
+        Subject::Morph { detail, .. } => (
             Vec::new(),
             vec![
-                format!("--points={points}"),
+                format!("--points={}", detail.points),
                 format!("--look={}", if session.style == Style::Glow { "glow" } else { "solid" }),
             ],
         ),
@@ -74,7 +77,7 @@ pub fn command(session: &Session, product: Product, output: &str) -> Result<Stri
     let blend =
         || line(&[&inputs, output, &pose, &time[..usize::from(session.clip.is_some())]], "blend");
     match (inputs.len(), pose.is_empty(), steps.is_empty()) {
-        (2.., ..) => Err("No command saves one moment of a morph as a model.".into()),
+        (2.., ..) => Err("`twizzle morph --time` saves an in-between, but at its first input's size and with no added colours.".into()),
         (_, true, true) => line(&[&inputs, output], "convert"),
         (_, true, false) => line(&[&inputs, output, &steps], "deform"),
         (_, false, true) => blend(),

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use twizzle::deform::{Extent, Step};
-use twizzle::morph::{Choreography, Sequence};
+use twizzle::morph::Choreography;
 use twizzle::sample::Shape;
 use twizzle::show::{Act, Show};
 use twizzle::{Deformer, Model};
@@ -53,10 +53,30 @@ impl PartialEq for Input {
 #[derive(Clone, PartialEq)]
 pub enum Subject {
     Deform { input: Arc<Input>, steps: Vec<Step> },
-    Morph { inputs: Vec<Arc<Input>>, points: usize },
+    Morph { inputs: Vec<Arc<Input>>, detail: Detail },
+}
+
+/// How finely a morph is made, and of what.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Detail {
+    /// Whether the person chose a surface or points.
+    pub surface: Option<bool>,
+    pub resolution: usize,
+    pub points: usize,
+}
+
+impl Detail {
+    /// Unless the person says otherwise, meshes morph as a surface.
+    pub fn is_surface(&self, inputs: &[Arc<Input>]) -> bool {
+        self.surface.unwrap_or_else(|| inputs.iter().all(|input| input.shape.is_mesh()))
+    }
 }
 
 impl Subject {
+    pub fn morph(inputs: Vec<Arc<Input>>) -> Self {
+        let resolution = Choreography::default().resolution;
+        Self::Morph { inputs, detail: Detail { surface: None, resolution, points: Show::POINTS } }
+    }
     pub fn inputs(&self) -> &[Arc<Input>] {
         match self {
             Self::Deform { input, .. } => std::slice::from_ref(input),
@@ -80,14 +100,12 @@ impl Subject {
         if let Some(model) = self.model() {
             return Ok(Act::new(model.clone(), self.stack_on(model)?)?.into());
         }
-        let (Self::Morph { points, .. }, [_, _, ..]) = (self, self.inputs()) else {
+        let (Self::Morph { detail, .. }, [_, _, ..]) = (self, self.inputs()) else {
             return Err("Add another shape to morph into.".into());
         };
         let shapes: Vec<Shape> = self.inputs().iter().map(|input| input.shape.clone()).collect();
-        Ok(Show::Morph(Sequence::with_progress(
-            &shapes,
-            &Choreography::default().with_points(*points),
-            progress,
-        )?))
+        let plan =
+            Choreography::default().with_points(detail.points).with_resolution(detail.resolution);
+        Ok(Show::morphing(&shapes, &plan, detail.is_surface(self.inputs()), progress)?)
     }
 }

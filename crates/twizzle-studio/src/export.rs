@@ -81,9 +81,8 @@ fn model(subject: &Subject, show: &Show, phase: f64, is_posed: bool) -> Result<M
             }
             Ok(model)
         }
-        (Show::Morph(sequence), None) => {
-            let (morph, t) = sequence.at_phase(phase);
-            Ok(morph.cloud_at(t)?.into())
+        (Show::Morph(_) | Show::Solid(_), None) => {
+            Ok(show.in_between_at(show.loop_length().mul_f64(phase), &mut Default::default())?)
         }
         _ => Err("Wait until the scene is ready.".into()),
     }

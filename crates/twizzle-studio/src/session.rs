@@ -58,7 +58,7 @@ impl Session {
             Vec::new()
         };
         let subject = if files.len() > 1 {
-            Subject::Morph { inputs: Vec::new(), points: Show::POINTS }
+            Subject::morph(Vec::new())
         } else {
             Subject::Deform { input, steps }
         };
@@ -101,7 +101,7 @@ impl Session {
     pub fn set_morphing(&mut self, morphing: bool) {
         match (&self.subject, morphing) {
             (Subject::Deform { input, .. }, true) => {
-                self.subject = Subject::Morph { inputs: vec![input.clone()], points: Show::POINTS }
+                self.subject = Subject::morph(vec![input.clone()])
             }
             (Subject::Morph { inputs, .. }, false) => match inputs
                 .iter()
@@ -210,7 +210,7 @@ impl Session {
                     .as_ref()
                     .is_none_or(|old| old.subject.inputs() != shown.subject.inputs())
                 {
-                    self.playing = matches!(shown.show, Show::Morph(_));
+                    self.playing = matches!(shown.subject, Subject::Morph { .. });
                     (self.orbit, self.clip, self.phase) =
                         (Some(shown.framing), None, if self.playing { 0.0 } else { 0.5 });
                     self.weights.clear();

@@ -104,6 +104,10 @@ impl fmt::Display for Error {
                 others.iter().try_for_each(|other| write!(f, ", {other:?}"))
             }
             Self::Cancelled => write!(f, "cancelled"),
+            // A count that has overflowed says nothing.
+            Self::Limit { what, limit, found: usize::MAX } => {
+                write!(f, "this needs more than the limit of {limit} {what}")
+            }
             Self::Limit { what, limit, found } => {
                 write!(f, "this needs more than the limit of {limit} {what} (at least {found})")
             }

@@ -11,7 +11,7 @@
 //! # Ok::<(), twizzle::Error>(())
 //! ```
 //!
-//! Morph any shape into any other:
+//! Morph any shape into any other, as a [`solid`] surface or as points:
 //!
 //! ```
 //! use twizzle::{Choreography, Sequence, shapes};
@@ -64,6 +64,8 @@ pub mod sample;
 pub mod shapes;
 #[cfg(feature = "show")]
 pub mod show;
+#[cfg(feature = "solid")]
+pub mod solid;
 mod sorting;
 mod spatial;
 pub mod view;

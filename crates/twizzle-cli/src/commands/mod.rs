@@ -6,6 +6,7 @@ mod convert;
 mod deform;
 mod info;
 mod matching;
+mod morph;
 mod render;
 mod sample;
 mod shader;
@@ -21,6 +22,7 @@ pub enum Command {
     Shader(shader::Shader),
     Sample(sample::Sample),
     Match(matching::Match),
+    Morph(Box<morph::Morph>),
     Blend(blend::Blend),
     Bake(bake::Bake),
     Render(Box<render::Render>),
@@ -37,6 +39,7 @@ impl Command {
             Self::Render(command) => command.run(files),
             Self::Sample(command) => command.run(files),
             Self::Match(command) => command.run(files),
+            Self::Morph(command) => command.run(files),
             Self::Convert(command) => command.run(files),
         }
     }

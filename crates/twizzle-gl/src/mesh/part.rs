@@ -6,8 +6,8 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use glow::{Context, HasContext};
-use twizzle::Part;
 use twizzle::model::{self, Alpha, Filter, Image, Wrap, srgb_to_linear};
+use twizzle::{Material, Mesh};
 
 use crate::error::Result;
 use crate::objects::{Bound, Buffer, Gl, Layout, Texture, VertexArray};
@@ -45,7 +45,8 @@ pub(super) struct GpuPart {
 impl GpuPart {
     pub fn new(
         gl: &Gl,
-        Part { mesh, material, .. }: &Part,
+        mesh: &Mesh,
+        material: &Material,
         first: usize,
         textures: &mut Textures,
     ) -> Result<Self> {

@@ -5,7 +5,7 @@ use glow::HasContext;
 use twizzle::blend::{Blend, Weights};
 use twizzle::model::Alpha;
 use twizzle::nalgebra::Matrix4;
-use twizzle::{Deform, Deformer, Model};
+use twizzle::{Deform, Deformer, Material, Mesh, Model};
 
 use super::blend::GpuBlend;
 use super::part::{GpuPart, Textures, WEIGHTED_STEPS};
@@ -73,7 +73,7 @@ impl MeshRenderer {
             if part.material.alpha == Alpha::Blend {
                 sorter.add(parts.len(), &part.mesh);
             }
-            parts.push(GpuPart::new(gl, part, vertex_count, &mut textures)?);
+            parts.push(GpuPart::new(gl, &part.mesh, &part.material, vertex_count, &mut textures)?);
             vertex_count += part.mesh.positions().len();
         }
         let shaders = Shaders {
@@ -99,6 +99,15 @@ impl MeshRenderer {
             renderer.set_weights(&blend.weights())?;
         }
         Ok(renderer)
+    }
+
+    /// Has a renderer that has no morph targets draw this mesh from now on, in a plain material.
+    pub(crate) fn replace(&mut self, mesh: &Mesh) -> Result<()> {
+        let material = Material { double_sided: false, ..Material::default() };
+        self.parts =
+            vec![GpuPart::new(&self.shaders.gl, mesh, &material, 0, &mut Textures::default())?];
+        self.shaders.vertex_count = mesh.positions().len();
+        Ok(())
     }
 
     /// Uploads morph weights from a [`Blend`] of the same model. Any number may be non-zero.

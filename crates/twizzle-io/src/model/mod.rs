@@ -8,7 +8,7 @@ mod save;
 use std::path::Path;
 
 pub use open::{Opened, open, open_with_assets};
-pub use save::{Saved, save};
+pub use save::{Saved, save, save_flipbook};
 use twizzle::formats::Format;
 
 use crate::error::{Cause, Result, at};

@@ -114,10 +114,7 @@ fn subject(ui: &mut Ui, session: &mut Session) {
         {
             session.set_morphing(morphing);
         }
-        if morphing {
-            ui.radio_value(&mut session.style, Style::Solid, "solid");
-            ui.radio_value(&mut session.style, Style::Glow, "glow");
-        } else {
+        if !morphing {
             ui.checkbox(&mut session.wireframe, "Wireframe");
         }
         if ui.button("Frame").on_hover_text("Bring all of it into view").clicked() {
@@ -129,8 +126,29 @@ fn subject(ui: &mut Ui, session: &mut Session) {
             steps::list(ui, steps, input.longest_side);
             timeline::targets(ui, session);
         }
-        Subject::Morph { inputs, points } => {
-            ui.add(egui::Slider::new(points, 1000..=2_000_000).logarithmic(true).text("points"));
+        Subject::Morph { inputs, detail } => {
+            let is_surface = detail.is_surface(inputs);
+            ui.horizontal(|ui| {
+                if ui.radio(is_surface, "surface").clicked() {
+                    detail.surface = Some(true);
+                }
+                for (style, label) in [(Style::Solid, "discs"), (Style::Glow, "glow")] {
+                    if ui.radio(!is_surface && session.style == style, label).clicked() {
+                        detail.surface = Some(false);
+                        session.style = style;
+                    }
+                }
+            });
+            let slider = if is_surface {
+                egui::Slider::new(
+                    &mut detail.resolution,
+                    twizzle::solid::SolidSequence::RESOLUTIONS,
+                )
+                .text("resolution")
+            } else {
+                egui::Slider::new(&mut detail.points, 1000..=2_000_000).text("points")
+            };
+            ui.add(slider.logarithmic(true));
             reorderable(ui, inputs, |input| input.name.clone(), |_, _| {});
             ui.weak("Open a file or pick a shape above to add it.");
         }

@@ -41,7 +41,7 @@ pub(super) fn through(bounds: Bounds, step: &Deformer) -> Bounds {
         let border = |axis: usize, index: usize| {
             bounds.min[axis] + bounds.size()[axis] * (index as f32 / counts[axis] as f32)
         };
-        tape.replay(&mut values, &mut |outside| match outside {
+        tape.bound(&mut values, &mut |outside| match outside {
             Outside::Input(axis @ ..input::NORMAL) => {
                 Interval { low: border(axis, indices[axis]), high: border(axis, indices[axis] + 1) }
             }

@@ -66,8 +66,14 @@ impl Deformer {
         axis: Axis,
         parameters: &[f32],
     ) -> Result<Self> {
-        require_length("parameters", recording.parameter_names.len(), parameters.len())?;
-        require_finite("each parameter", parameters)?;
+        require_length(
+            "values for the formula's parameters",
+            recording.parameter_names.len(),
+            parameters.len(),
+        )?;
+        for (name, &value) in recording.parameter_names.iter().zip(parameters) {
+            require_finite(name, &[value])?;
+        }
         require_finite("the amount", &[amount])?;
         Ok(Self {
             recording,
@@ -106,7 +112,7 @@ impl Deformer {
 
     /// Changes the table's numbers, but not how many there are.
     pub fn set_table(&mut self, table: &[f32]) -> Result<()> {
-        require_length("table entries", self.table.len(), table.len())?;
+        require_length("table entries, as `with_table` was given", self.table.len(), table.len())?;
         require_all_finite("table entry", table.as_chunks::<1>().0)?;
         self.table.copy_from_slice(table);
         Ok(())
@@ -142,7 +148,7 @@ impl Deformer {
             name: name.to_owned(),
             close: self.recording.parameter_names.iter().map(|&known| known.to_owned()).collect(),
         })?;
-        require_finite("a parameter", &[value])?;
+        require_finite(self.recording.parameter_names[index], &[value])?;
         self.parameters[index] = value;
         Ok(())
     }

@@ -130,4 +130,27 @@ impl Format {
         }
         Ok(condense_notices(notices))
     }
+
+    /// Whether it can hold a [`Flipbook`](crate::model::Flipbook): only glTF can.
+    #[cfg(feature = "gltf")]
+    pub fn holds_flipbooks(self) -> bool {
+        matches!(self, Self::Gltf | Self::Glb)
+    }
+
+    /// Writes a flipbook as an animation, and returns a sentence for anything that was left out.
+    #[cfg(feature = "gltf")]
+    pub fn write_flipbook(
+        self,
+        book: &crate::model::Flipbook,
+        out: &mut dyn Write,
+        attachments: &mut dyn Attachments,
+    ) -> io::Result<Vec<String>> {
+        if !self.holds_flipbooks() || book.showings.is_empty() {
+            return Err(io::Error::other(
+                "an animation needs at least one model, and a .glb or .gltf to hold it",
+            ));
+        }
+        let container = if self == Self::Gltf { Container::Json } else { Container::Binary };
+        gltf::write_flipbook(book, container, out, attachments).map(condense_notices)
+    }
 }

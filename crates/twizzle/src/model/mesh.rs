@@ -229,3 +229,19 @@ pub(super) fn require_indices(indices: &[u32], vertices: usize) -> Result<()> {
         _ => Ok(()),
     }
 }
+
+impl Mesh {
+    /// The volume inside a closed mesh. It is negative if the mesh is inside out.
+    pub fn volume(&self) -> f64 {
+        let apex =
+            self.positions.first().map_or(Vector3::zeros(), |&first| Vector3::from(first).cast());
+        let cone = |corners: [[f32; 3]; 3]| {
+            (Vector3::from(corners[0]).cast() - apex).dot(&area_vector(corners))
+        };
+        self.triangle_corners().map(cone).sum::<f64>() / 3.0
+    }
+
+    pub(crate) fn triangle_corners(&self) -> impl Iterator<Item = [[f32; 3]; 3]> {
+        self.triangles.iter().map(|triangle| triangle.map(|vertex| self.positions[vertex as usize]))
+    }
+}

@@ -144,6 +144,14 @@ impl Model {
         }
     }
 
+    /// Whether any part is other than plain white.
+    pub(crate) fn has_colors(&self) -> bool {
+        self.parts.iter().any(|Part { mesh, material, .. }| {
+            let is_textured = material.texture.is_some() && !mesh.uvs.is_empty();
+            is_textured || material.color[..3] != [1.0; 3] || !mesh.colors.is_empty()
+        })
+    }
+
     /// The parts that are shown, and then the hidden ones.
     pub(crate) fn all_parts(&self) -> impl Iterator<Item = &Part> + Clone {
         self.parts.iter().chain(&self.hidden_parts)

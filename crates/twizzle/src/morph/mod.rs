@@ -7,7 +7,13 @@
 
 #[cfg(all(feature = "matching", feature = "sample"))]
 mod choreography;
+#[cfg(all(feature = "matching", feature = "sample"))]
+mod facing;
+#[cfg(all(feature = "matching", feature = "sample"))]
+pub(crate) mod flipbook;
 mod formula;
+#[cfg(all(feature = "matching", feature = "sample"))]
+mod gradient;
 mod kernel;
 #[expect(clippy::module_inception, reason = "a file is named for its type")]
 mod morph;
@@ -17,6 +23,8 @@ mod player;
 #[cfg(all(feature = "matching", feature = "sample"))]
 mod sequence;
 mod shader;
+#[cfg(all(feature = "matching", feature = "sample"))]
+pub(crate) mod stage;
 mod stepper;
 mod stream;
 

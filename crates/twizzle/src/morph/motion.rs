@@ -19,6 +19,10 @@ pub enum Easing {
 }
 
 impl Easing {
+    /// How much of its way something has come, at a share of its time from 0 to 1.
+    pub fn apply(self, t: f32) -> f32 {
+        self.coefficients().iter().rev().fold(0.0, |sum, coefficient| (sum + coefficient) * t)
+    }
     /// The easing polynomial's coefficients, for s¹ to s⁵. They are whole numbers that add up to 1,
     /// so a point lands exactly on its goal, and one shader serves every easing.
     pub(super) fn coefficients(self) -> [f32; 5] {

@@ -46,7 +46,7 @@ impl Player {
     /// Lets time pass.
     pub fn advance(&mut self, mut elapsed: Duration) {
         let travel = self.sequence.plan.travel;
-        let period = self.sequence.period();
+        let period = self.sequence.plan.period();
         if let Some((_, shape)) = self.detour {
             let left = travel - self.time;
             if elapsed < left {

@@ -72,7 +72,9 @@ impl<T: Real> Real for Dual<T> {
 
     fn ln(self) -> Self {
         let x = self.value;
-        self.chain(x.ln(), x.constant(1.0) / x.max(x.constant(1e-18)))
+        // Below the least float the value is held level. Above it, the slope is kept from overflowing.
+        let slope = x.constant(1.0) / x.max(x.constant(1e-18));
+        self.chain(x.ln(), x.if_below(x.constant(f32::MIN_POSITIVE), x.constant(0.0), slope))
     }
 
     fn atan2(self, x: Self) -> Self {

@@ -7,7 +7,7 @@ use fearless_simd::{Level, dispatch, prelude::*};
 use super::real::{LARGEST_EXPONENT, Real, operators, quartic};
 
 /// From here up to twice this, a float's low 23 bits are a whole number.
-pub(super) const TWO_TO_23: f32 = (1 << 23) as f32;
+pub(crate) const TWO_TO_23: f32 = (1 << 23) as f32;
 
 /// Evaluates an expression with `$simd` as the token of an instruction set, compiled for that set.
 ///

@@ -16,7 +16,7 @@ mod vec3;
 
 pub(crate) use dual::Dual;
 pub(crate) use interval::Interval;
-pub(crate) use lanes::{BLOCK, Lanes, padded, simd_level, streaming_level, with_simd};
+pub(crate) use lanes::{BLOCK, Lanes, TWO_TO_23, padded, simd_level, streaming_level, with_simd};
 pub use real::Real;
 pub(crate) use real::{TURNS_PER_RADIAN, smoothstep};
 pub(crate) use shuffle::Shuffle;

@@ -32,7 +32,7 @@ pub trait Real:
     /// `value` as the same kind of number as `self`.
     fn constant(self, value: f32) -> Self;
 
-    /// The square root.
+    /// The square root. That of a negative number is NaN.
     fn sqrt(self) -> Self;
 
     /// The nearest whole number, with ties to even. It is a primitive because shader compilers
@@ -76,11 +76,14 @@ pub trait Real:
     }
 
     /// This number to a power. If it is negative, only a whole power gives a meaningful result.
+    /// Zero to any power but zero is zero, so the result is finite.
     fn pow(self, power: Self) -> Self {
         let [zero, one, least] = [0.0, 1.0, f32::MIN_POSITIVE].map(|value| self.constant(value));
         let half = power * 0.5;
         let parity = (half - half.round_even()).abs() * -4.0 + 1.0;
-        let of_zero = power.abs().if_below(least, one, zero);
+        // Of all powers, only the first has a slope at zero that is finite and not zero.
+        let linear = (power - 1.0).abs().if_below(least, self, zero);
+        let of_zero = power.abs().if_below(least, one, linear);
         self.abs().if_below(
             least,
             of_zero,

@@ -24,3 +24,4 @@ mod thin;
 pub use crate::spatial::spacing;
 pub(crate) use cloud::with_normals;
 pub use sampler::{Sampler, Shape};
+pub(crate) use {picture::figure_weights, sampler::fit_to_sphere, surface::Between};

@@ -14,20 +14,8 @@ pub(super) fn sample(image: &Image, job: &mut Job<'_>) -> Result<Mesh> {
     let Job { count, seed, .. } = *job;
     let pixels = image.pixels();
     let width = image.width() as usize;
-    let shares = if image.is_opaque() {
-        let background = background(image);
-        let contrast = |pixel: &[u8; 4]| {
-            f64::from((0..3).map(|i| pixel[i].abs_diff(background[i])).max().unwrap_or(0))
-        };
-        // Under a tenth of the strongest contrast is compression noise, and over three tenths is figure.
-        let strongest = pixels.iter().map(contrast).fold(0.0, f64::max);
-        let weight = |pixel| (contrast(pixel) / strongest * 5.0 - 0.5).clamp(0.0, 1.0);
-        // A picture of one colour is a rectangle.
-        Shares::new(pixels.iter().map(|pixel| if strongest > 0.0 { weight(pixel) } else { 1.0 }))
-    } else {
-        Shares::new(pixels.iter().map(|pixel| pixel[3].into()))
-    }
-    .ok_or(EMPTY)?;
+    let shares =
+        Shares::new(figure_weights(image)?.iter().map(|&weight| weight.into())).ok_or(EMPTY)?;
 
     let candidates = candidates_for(count);
     let place = |candidate: u32| {
@@ -43,6 +31,25 @@ pub(super) fn sample(image: &Image, job: &mut Job<'_>) -> Result<Mesh> {
         let [red, green, blue, _] = pixels[pixel].map(|channel| f32::from(channel) / 255.0);
         (position, [0.0, 0.0, 1.0], [red, green, blue, 1.0])
     })))
+}
+
+/// How much each pixel belongs to the figure, from 0 to 1. Some pixel does.
+pub(crate) fn figure_weights(image: &Image) -> Result<Vec<f32>> {
+    let pixels = image.pixels().iter();
+    let weights: Vec<f32> = if image.is_opaque() {
+        let background = background(image);
+        let contrast = |pixel: &[u8; 4]| {
+            f32::from((0..3).map(|i| pixel[i].abs_diff(background[i])).max().unwrap_or(0))
+        };
+        // Under a tenth of the strongest contrast is compression noise, and over three tenths is figure.
+        let strongest = pixels.clone().map(contrast).fold(0.0, f32::max);
+        let weight = |pixel| (contrast(pixel) / strongest * 5.0 - 0.5).clamp(0.0, 1.0);
+        // A picture of one colour is a rectangle.
+        pixels.map(|pixel| if strongest > 0.0 { weight(pixel) } else { 1.0 }).collect()
+    } else {
+        pixels.map(|pixel| f32::from(pixel[3]) / 255.0).collect()
+    };
+    if weights.iter().any(|&weight| weight > 0.0) { Ok(weights) } else { Err(EMPTY) }
 }
 
 /// The median colour of the picture's border.

@@ -5,7 +5,7 @@ use nalgebra::Vector3;
 use super::job::Job;
 use super::{cloud, picture, surface};
 use crate::error::{Result, require_all_finite, require_at_most};
-use crate::{Image, Model, Up};
+use crate::{Image, Model, Part, Up};
 
 /// Anything that can become points.
 #[derive(Clone, Debug)]
@@ -15,6 +15,13 @@ pub enum Shape {
     Model(Model),
     /// What is not transparent or, in an opaque picture, what differs from its border's colour.
     Image(Image),
+}
+
+impl Shape {
+    /// Whether it has triangles. Frontends morph such shapes as solids, and others as points.
+    pub fn is_mesh(&self) -> bool {
+        matches!(self, Self::Model(model) if model.triangle_count() > 0)
+    }
 }
 
 impl From<Model> for Shape {
@@ -97,29 +104,35 @@ impl Sampler {
         job.report(1.0)?;
         require_all_finite("sampled point", &model.parts[0].mesh.positions)?;
         if fit {
-            fit_to_unit_sphere(&mut model)?;
+            let center = model.bounds().map_or(Vector3::zeros(), |bounds| bounds.center().coords);
+            fit_to_sphere(&mut model, center, Some(1.0))?;
         }
         Ok(model)
     }
 }
 
-fn fit_to_unit_sphere(model: &mut Model) -> Result<()> {
-    let center = model.bounds().map_or(Vector3::zeros(), |bounds| bounds.center().coords);
-    let positions = &mut model.parts[0].mesh.positions;
-    for position in positions.iter_mut() {
-        *position = (Vector3::from(*position) - center).into();
+/// Stands a model that has no targets along +Y, facing +Z, in a sphere round zero: of the
+/// `wanted` radius, or else of its own. Returns that radius.
+pub(crate) fn fit_to_sphere(
+    model: &mut Model,
+    center: Vector3<f32>,
+    wanted: Option<f64>,
+) -> Result<f64> {
+    let mut radius = 0_f64;
+    for position in model.parts.iter_mut().flat_map(|part| &mut part.mesh.positions) {
+        let offset = Vector3::from(*position) - center;
+        radius = radius.max(offset.cast::<f64>().norm());
+        *position = offset.into();
     }
-    let radius = positions
-        .iter()
-        .map(|&position| Vector3::from(position).cast::<f64>().norm())
-        .fold(0.0, f64::max);
     model.origin = [0.0; 3];
-    model.convert(Up::Y, if radius > 0.0 { radius.recip() } else { 1.0 })?;
+    let wanted = wanted.unwrap_or(if radius > 0.0 { radius } else { 1.0 });
+    model.convert(Up::Y, if radius > 0.0 { wanted / radius } else { 1.0 })?;
     if std::mem::take(&mut model.faces_backward) {
-        let cloud = &mut model.parts[0].mesh;
-        for [x, _, z] in cloud.positions.iter_mut().chain(&mut cloud.normals) {
-            [*x, *z] = [-*x, -*z];
+        for Part { mesh, .. } in &mut model.parts {
+            for [x, _, z] in mesh.positions.iter_mut().chain(&mut mesh.normals) {
+                [*x, *z] = [-*x, -*z];
+            }
         }
     }
-    Ok(())
+    Ok(wanted)
 }

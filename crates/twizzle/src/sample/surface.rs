@@ -13,7 +13,7 @@ use crate::{Mesh, Model, Part};
 
 /// A place between three vertices.
 #[derive(Clone, Copy)]
-pub(super) struct Between {
+pub(crate) struct Between {
     pub corners: [u32; 3],
     pub weights: [f32; 3],
 }
@@ -29,6 +29,31 @@ impl Between {
         Some(std::array::from_fn(|i| {
             a[i] + (b[i] - a[i]) * self.weights[1] + (c[i] - a[i]) * self.weights[2]
         }))
+    }
+
+    /// The texture's and the vertices' colours there.
+    fn layers(&self, Part { mesh, material, .. }: &Part) -> impl Iterator<Item = [f32; 4]> {
+        let texel = material
+            .texture
+            .as_ref()
+            .zip(self.mix(&mesh.uvs))
+            .map(|(texture, uv)| texture.color_at(uv));
+        [texel, self.mix(&mesh.colors)].into_iter().flatten()
+    }
+
+    /// Whether the part's alpha leaves a hole there.
+    pub fn is_cut_away(&self, part: &Part) -> bool {
+        self.layers(part).fold(part.material.color[3], |alpha, color| alpha * color[3])
+            < part.material.alpha.cutoff()
+    }
+
+    /// The colour that the part shows there.
+    pub fn color(&self, part: &Part) -> [f32; 4] {
+        let mut color = self.layers(part).fold(part.material.color, tinted);
+        if part.material.alpha != Alpha::Blend {
+            color[3] = 1.0;
+        }
+        color
     }
 }
 
@@ -87,7 +112,7 @@ pub(super) fn sample(model: &Model, job: &mut Job<'_>) -> Result<Option<Mesh>> {
     };
     let is_cut_away = |candidate: u32, candidates: usize| {
         let (part, between) = place_among(candidate, candidates);
-        alpha_at(part, between) < part.material.alpha.cutoff()
+        between.is_cut_away(part)
     };
     let mut offered = candidates_for(count);
     let mut visible = Vec::new();
@@ -138,22 +163,8 @@ fn visible_candidates(
     }
 }
 
-fn texel(Part { mesh, material, .. }: &Part, between: Between) -> Option<[f32; 4]> {
-    Some(material.texture.as_ref()?.color_at(between.mix(&mesh.uvs)?))
-}
-
-fn alpha_at(part: &Part, between: Between) -> f32 {
-    let layers = [texel(part, between), between.mix(&part.mesh.colors)];
-    layers.into_iter().flatten().fold(part.material.color[3], |alpha, color| alpha * color[3])
-}
-
-fn point(part @ Part { mesh, material, .. }: &Part, between: Between) -> Point {
+fn point(part @ Part { mesh, .. }: &Part, between: Between) -> Point {
     let smooth = between.mix(&mesh.normals).and_then(|normal| unit(Vector3::from(normal).cast()));
     let normal = smooth.or_else(|| unit(mesh.area_vector(between.corners))).unwrap_or_default();
-    let layers = [texel(part, between), between.mix(&mesh.colors)];
-    let mut color = layers.into_iter().flatten().fold(material.color, tinted);
-    if material.alpha != Alpha::Blend {
-        color[3] = 1.0;
-    }
-    (between.mix(&mesh.positions).unwrap_or_default(), normal, color)
+    (between.mix(&mesh.positions).unwrap_or_default(), normal, between.color(part))
 }

@@ -8,6 +8,9 @@ use crate::{Bounds, Deform, Up};
 /// Moments of a loop that framing looks at.
 const MOMENTS: u32 = 24;
 
+/// Those for each shape of a solid morph, whose in-betweens hardly reach past its shapes.
+const SOLID_MOMENTS: u32 = 3;
+
 /// How much the frame is widened, for what happens between those moments.
 const MARGIN: f32 = 1.06;
 
@@ -19,6 +22,7 @@ impl Show {
     pub fn framing(&self) -> Result<Orbit> {
         let moments = match self {
             Self::Morph(sequence) => MOMENTS / 3 * sequence.shapes().count() as u32,
+            Self::Solid(sequence) => SOLID_MOMENTS * sequence.morphs().len() as u32,
             Self::Model(_) => self.duration().map_or(1, |_| MOMENTS),
         };
         let mut points = Vec::new();
@@ -42,6 +46,7 @@ impl Show {
         let bounds = bounds.unwrap_or(Bounds { min: Point3::origin(), max: Point3::origin() });
         let up = match self {
             Self::Morph(sequence) => sequence.up(),
+            Self::Solid(sequence) => sequence.up(),
             Self::Model(act) => act.model().up,
         };
         let mut orbit = Orbit::framing(bounds, up);
@@ -76,6 +81,11 @@ impl Show {
                 let (morph, t) = sequence.at_phase(phase);
                 out.resize(morph.point_count(), [0.0; 3]);
                 morph.positions_at(t, out)
+            }
+            Self::Solid(sequence) => {
+                let (morph, t) = sequence.at_phase(phase);
+                morph.mesh_at(t, &mut Default::default())?.positions.clone_into(out);
+                Ok(())
             }
             Self::Model(act) => {
                 for list in [&mut *out, &mut *spare] {

@@ -2,14 +2,19 @@
 
 mod act;
 mod framing;
+mod saving;
 mod staging;
 
+use std::ops::ControlFlow;
 use std::time::Duration;
 
 pub use act::{Act, Pose};
 pub use staging::Staging;
 
-use crate::morph::Sequence;
+use crate::error::Result;
+use crate::morph::{Choreography, Sequence};
+use crate::sample::Shape;
+use crate::solid::SolidSequence;
 
 /// Something to watch. Its time is a phase that runs from 0 to 1 and then repeats.
 ///
@@ -28,8 +33,10 @@ use crate::morph::Sequence;
 pub enum Show {
     /// One model, deforming or playing a weight clip.
     Model(Box<Act>),
-    /// Shapes that morph into each other.
+    /// Shapes that morph into each other as points.
     Morph(Sequence),
+    /// Shapes that morph into each other as a surface.
+    Solid(SolidSequence),
 }
 
 impl From<Act> for Show {
@@ -42,10 +49,26 @@ impl Show {
     /// Enough points for a morph to look solid in a window.
     pub const POINTS: usize = 150_000;
 
+    /// Shapes that morph into each other, as a surface or as points. `progress` is as for
+    /// [`Sequence::with_progress`].
+    pub fn morphing(
+        shapes: &[Shape],
+        plan: &Choreography,
+        is_surface: bool,
+        progress: &mut dyn FnMut(f32) -> ControlFlow<()>,
+    ) -> Result<Self> {
+        if is_surface {
+            SolidSequence::with_progress(shapes, plan, progress).map(Self::Solid)
+        } else {
+            Sequence::with_progress(shapes, plan, progress).map(Self::Morph)
+        }
+    }
+
     /// How long one loop takes by nature, or `None` if nothing moves.
     pub fn duration(&self) -> Option<Duration> {
         match self {
             Self::Morph(sequence) => Some(sequence.duration()),
+            Self::Solid(sequence) => Some(sequence.duration()),
             Self::Model(act) => act.duration(),
         }
     }
@@ -53,7 +76,7 @@ impl Show {
     /// The [`Orbit::yaw`](crate::view::Orbit::yaw) from which its front is seen.
     pub fn front_yaw(&self) -> f32 {
         match self {
-            Self::Morph(_) => 0.0,
+            Self::Morph(_) | Self::Solid(_) => 0.0,
             Self::Model(act) => act.model().front_yaw(),
         }
     }
@@ -65,7 +88,7 @@ impl Show {
 
     fn staging(&self) -> Staging {
         match self {
-            Self::Morph(_) => Staging::default(),
+            Self::Morph(_) | Self::Solid(_) => Staging::default(),
             Self::Model(act) => act.staging,
         }
     }

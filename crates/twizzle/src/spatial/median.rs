@@ -67,3 +67,8 @@ pub(crate) fn widest_axis(items: &[Tagged]) -> usize {
     let [x, y, z] = [0, 1, 2].map(|axis| high[axis] - low[axis]);
     if x >= y && x >= z { 0 } else { 2 - usize::from(y >= z) }
 }
+
+/// Puts the item of this rank along an axis in its place, with the lower ones before it.
+pub(crate) fn select(items: &mut [Tagged], rank: usize, axis: usize) {
+    items.select_nth_unstable_by(rank, |a, b| a.point[axis].total_cmp(&b.point[axis]));
+}

@@ -1,6 +1,6 @@
 //! Each point's nearest others, through a k-d tree.
 
-use super::median::{Tagged, WORTH_THREADS, dot, widest_axis};
+use super::median::{Tagged, WORTH_THREADS, dot, select, widest_axis};
 use crate::parallel::{for_chunks, join, tabulate};
 
 pub(crate) const NEIGHBORS: usize = 8;
@@ -23,8 +23,9 @@ impl Tree {
             }
             let axis = widest_axis(items);
             let middle = items.len() / 2;
-            let (low, _, high) = items
-                .select_nth_unstable_by(middle, |a, b| a.point[axis].total_cmp(&b.point[axis]));
+            select(items, middle, axis);
+            let (low, high) = items.split_at_mut(middle);
+            let high = &mut high[1..];
             axes[middle] = axis as u8;
             let (low_axes, high_axes) = axes.split_at_mut(middle);
             join(

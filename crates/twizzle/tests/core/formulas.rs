@@ -178,3 +178,33 @@ fn a_lattices_shader_loops_and_a_wrong_name_lists_the_right_ones() {
         "there is no parameter called \"speed\"; the closest are \"frequency\", \"phase\""
     );
 }
+
+twizzle::formula! {
+    /// Value noise along x, and powers and logarithms at the edges of their domains along y.
+    struct Rough(site, power) {
+        let share = site.p.x - site.p.x.floor();
+        let [low, high] = [0.0, 1.0].map(|step| site.look_up(site.p.x.abs() + step));
+        let noise = low + (high - low) * share * share * (share * -2.0 + 3.0);
+        let edges = site.p.y.pow(power) + (site.p.y - 1.0).ln() * 0.01;
+        Vec3::new(noise.constant(0.0), noise.constant(0.0), (noise + edges) * site.amount)
+    }
+}
+
+#[test]
+fn noise_has_bounds_of_its_own_size_in_any_box() {
+    let rough = Deformer::new(Rough, 1.0, Axis::Z, &[1.0]).unwrap().with_table(&TABLE).unwrap();
+    let bounds =
+        rough.bounds(Bounds { min: [-500.0, 0.0, 0.0].into(), max: [500.0, 0.0, 0.0].into() });
+    assert!(bounds.size().z < 40.0, "{bounds:?}");
+}
+
+#[test]
+fn normals_are_right_where_a_power_is_of_zero_and_a_logarithm_is_held() {
+    let rough = Deformer::new(Rough, 1.0, Axis::Z, &[1.0]).unwrap();
+    let points = [[0.0, 0.0, 0.0], [0.0, -1e-3, 0.0], [0.0, 1e-3, 0.0]];
+    let [mut moved, mut normals] = [points; 2];
+    rough.apply_with_normals(&points, &[[0.0, 0.0, 1.0]; 3], &mut moved, &mut normals).unwrap();
+    for normal in normals {
+        assert!((wide(normal) - V::new(0.0, -1.0, 1.0).normalize()).norm() < 1e-4, "{normal:?}");
+    }
+}

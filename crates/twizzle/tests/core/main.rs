@@ -18,6 +18,7 @@ mod rigs;
 mod round_trips;
 mod sampling;
 mod shapes;
+mod solids;
 mod splats;
 mod steps;
 mod stl;

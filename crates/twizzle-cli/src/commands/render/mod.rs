@@ -15,7 +15,7 @@ use twizzle_io::{AnimationFormat, Timing, frame_path};
 
 use crate::Result;
 use crate::files::Files;
-use crate::terminal::{name, say, with_progress};
+use crate::terminal::{name, note_leftovers, say, with_progress};
 
 impl Render {
     pub fn run(self, files: &mut Files) -> Result {
@@ -68,15 +68,7 @@ impl Render {
             Ok(std::io::stdout().flush()?)
         })?;
         say(format_args!("wrote {}: frames {range:?} of {}", name(&self.output), timing.frames));
-        let leftovers = twizzle_io::leftover_frames(&self.output, &timing);
-        if let (Some(first), Some(last)) = (leftovers.first(), leftovers.last()) {
-            let rest =
-                if first == last { " is".to_owned() } else { format!(" to {} are", name(last)) };
-            say(format_args!(
-                "note: {}{rest} left from a longer animation, and no part of this one",
-                name(first)
-            ));
-        }
+        note_leftovers(&self.output, &timing);
         Ok(())
     }
 

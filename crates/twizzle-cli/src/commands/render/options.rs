@@ -3,11 +3,14 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::Result;
+use crate::morphing::MorphOptions;
+use crate::values::{finite, seconds};
 
 /// Draw a model or a morph to a picture or an animation. It needs no display
 ///
 /// One model takes deformer steps, which swell and fade or, as waves, travel. Or it plays a weight
-/// clip. Several models and pictures morph into each other. Every animation loops.
+/// clip. Several models and pictures morph into each other: as a surface if all are meshes, and
+/// otherwise as points. Every animation loops.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Outputs:
@@ -48,12 +51,6 @@ pub struct Render {
     /// The weight clip to play, by name or number [default: the first, unless steps or weights are given]
     #[arg(long)]
     pub(super) clip: Option<String>,
-    /// How many points each shape of a morph becomes
-    #[arg(long, value_name = "N", default_value_t = twizzle::show::Show::POINTS)]
-    pub(super) points: usize,
-    /// Pair a morph's points at random, to see what matching does
-    #[arg(long)]
-    pub(super) unmatched: bool,
     /// How far the camera walks round to its right, from the front
     #[arg(long, value_name = "DEGREES", allow_negative_numbers = true, value_parser = finite)]
     pub(super) yaw: Option<f32>,
@@ -66,12 +63,14 @@ pub struct Render {
     /// Circle the subject once in each loop
     #[arg(long)]
     pub(super) turntable: bool,
-    /// How a morph's points look
+    /// How a morph's points look. A glow makes it a point morph
     #[arg(long, default_value = "solid")]
     pub(super) look: Look,
     /// transparent, white, black or a colour such as #336699 [default: a dark pool of light]
     #[arg(long, value_name = "COLOR", value_parser = color)]
     pub(super) background: Option<[f32; 4]>,
+    #[command(flatten)]
+    pub(super) morph: MorphOptions,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -93,20 +92,10 @@ fn size(text: &str) -> Result<[u32; 2]> {
     Ok([width.trim().parse()?, height.trim().parse()?])
 }
 
-fn seconds(text: &str) -> Result<Duration> {
-    Ok(Duration::try_from_secs_f64(text.trim_end_matches('s').parse()?)?)
-}
-
 fn frames(text: &str) -> Result<Range<u32>> {
     let (from, to) = text.split_once("..").ok_or("expected FROM..TO, as in 0..25")?;
     let end = |text: &str, open| if text.is_empty() { Ok(open) } else { text.parse() };
     Ok(end(from, 0)?..end(to, u32::MAX)?)
-}
-
-fn finite(text: &str) -> Result<f32> {
-    Ok(Some(text.parse::<f32>()?)
-        .filter(|value| value.is_finite())
-        .ok_or("expected a finite number")?)
 }
 
 fn zoom(text: &str) -> Result<f32> {

@@ -1,13 +1,13 @@
 //! From the inputs to what is shown.
 
 use twizzle::deform::{Extent, Step};
-use twizzle::morph::{Choreography, Sequence};
+use twizzle::morph::Choreography;
 use twizzle::sample::Shape;
 use twizzle::show::{Act, Show};
 
-use super::Render;
+use super::{Look, Render};
 use crate::files::Files;
-use crate::terminal::{say, with_progress};
+use crate::terminal::say;
 use crate::{Result, steps};
 
 impl Render {
@@ -33,11 +33,17 @@ impl Render {
                         .into(),
                 );
             }
-            let mut plan = Choreography::default().with_points(self.points);
-            plan.matching = plan.matching.filter(|_| !self.unmatched);
-            return Ok(Show::Morph(with_progress("matching", |progress| {
-                Sequence::with_progress(&shapes, &plan, progress)
-            })?));
+            let is_glow = self.look == Look::Glow;
+            let is_surface = self.morph.is_surface(&shapes, is_glow);
+            if is_surface && is_glow {
+                return Err("only points glow, and this is a surface".into());
+            }
+            let plan = self.morph.plan(
+                Choreography::default().with_points(Show::POINTS),
+                shapes.len(),
+                self.duration,
+            )?;
+            return self.morph.prepare(shapes, &plan, is_surface);
         }
         let Some(Shape::Model(model)) = shapes.pop() else {
             return Err("expected a model, or two or more shapes to morph between".into());

@@ -37,6 +37,11 @@ impl<'a> Builder<'a> {
         }
     }
 
+    /// Starts a document of our own.
+    pub fn empty() -> Self {
+        Self::new(json!({ "asset": { "version": "2.0", "generator": "twizzle" } }))
+    }
+
     /// Starts from `json`, with the document's buffers and pictures.
     pub fn of(document: &'a Document, json: &Value) -> Self {
         let files = document.image_files.iter().enumerate();

@@ -11,6 +11,7 @@ mod document;
 mod edit;
 mod encode;
 mod extensions;
+mod flipbook;
 mod instances;
 mod json;
 mod lengths;
@@ -28,5 +29,6 @@ mod write;
 
 pub(super) use container::Container;
 pub(super) use document::structure;
+pub(super) use flipbook::write_flipbook;
 pub(super) use read::read;
 pub(super) use write::write;

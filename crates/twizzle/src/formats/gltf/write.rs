@@ -26,10 +26,7 @@ pub fn write(
     let document = Document::of(model);
     let (mut builder, new_parts) = match &document {
         Some(document) => edit::apply(document, model, attachments)?,
-        None => (
-            Builder::new(json!({ "asset": { "version": "2.0", "generator": "twizzle" } })),
-            model.parts.iter().collect(),
-        ),
+        None => (Builder::empty(), model.parts.iter().collect()),
     };
     if container == Container::Vrm && !vrm::is_avatar(&builder.json) {
         return Err(io::Error::other(
@@ -51,19 +48,7 @@ pub fn write(
         }
     }
 
-    for (number, file) in std::mem::take(&mut builder.image_files) {
-        let mut image = builder.json["images"][number].take();
-        if container == Container::Json {
-            image["uri"] = uri(&attach_picture(&file, attachments)?);
-        } else {
-            remove(&mut image, "uri");
-            image["mimeType"] = picture_kind(&file).map(|kind| kind.1).into();
-            image["bufferView"] = builder.add_view(file, None).into();
-        }
-        builder.json["images"][number] = image;
-    }
-    let Builder { mut json, buffers, mut notices, .. } = builder;
-    notices.extend(losses(model, "glTF", &|feature| {
+    builder.notices.extend(losses(model, "glTF", &|feature| {
         !matches!(
             feature,
             Feature::FaceValues
@@ -72,16 +57,7 @@ pub fn write(
                 | Feature::Polygons
         )
     }));
-    let pieces = pack(&mut json, &buffers)?;
-    if container == Container::Json {
-        if json["buffers"][0].is_object() {
-            json["buffers"][0]["uri"] = uri(&attachments.attach("bin", &pieces)?);
-        }
-        writeln!(out, "{json:#}")?;
-    } else {
-        container::join(json.to_string().as_bytes(), &pieces, out)?;
-    }
-    Ok(notices)
+    builder.finish(container, out, attachments)
 }
 
 fn uri(path: &str) -> Value {
@@ -91,8 +67,39 @@ fn uri(path: &str) -> Value {
 }
 
 impl Builder<'_> {
+    /// Stores the pictures, packs the buffers, and writes it all. Returns the notices.
+    pub fn finish(
+        mut self,
+        container: Container,
+        out: &mut dyn Write,
+        attachments: &mut dyn Attachments,
+    ) -> io::Result<Vec<String>> {
+        for (number, file) in std::mem::take(&mut self.image_files) {
+            let mut image = self.json["images"][number].take();
+            if container == Container::Json {
+                image["uri"] = uri(&attach_picture(&file, attachments)?);
+            } else {
+                remove(&mut image, "uri");
+                image["mimeType"] = picture_kind(&file).map(|kind| kind.1).into();
+                image["bufferView"] = self.add_view(file, None).into();
+            }
+            self.json["images"][number] = image;
+        }
+        let Builder { mut json, buffers, notices, .. } = self;
+        let pieces = pack(&mut json, &buffers)?;
+        if container == Container::Json {
+            if json["buffers"][0].is_object() {
+                json["buffers"][0]["uri"] = uri(&attachments.attach("bin", &pieces)?);
+            }
+            writeln!(out, "{json:#}")?;
+        } else {
+            container::join(json.to_string().as_bytes(), &pieces, out)?;
+        }
+        Ok(notices)
+    }
+
     /// Gives each part a node of its own in the default scene.
-    fn add_parts(
+    pub fn add_parts(
         &mut self,
         parts: &[&Part],
         origin: [f64; 3],

@@ -1,5 +1,5 @@
 use super::op::{Node, Op, Outside};
-use crate::real::Real;
+use crate::real::{Interval, Real};
 
 /// Straight-line code: each node uses only earlier ones, and all of them lead to an output.
 #[derive(Clone, Debug, Default, Hash)]
@@ -51,6 +51,30 @@ impl Tape {
         values.clear();
         for node in &self.nodes {
             values.push(node.evaluate(values, outside));
+        }
+    }
+
+    /// Like [`replay`](Self::replay) on intervals, but knows what is left of a number after its own
+    /// whole part is taken away. Intervals alone forget that the two are related, which would make
+    /// the bounds of any noise enormous.
+    pub fn bound(
+        &self,
+        values: &mut Vec<Interval>,
+        outside: &mut dyn FnMut(Outside<Interval>) -> Interval,
+    ) {
+        values.clear();
+        for node in &self.nodes {
+            let mut value = node.evaluate(values, outside);
+            if node.op == Op::Sub
+                && self.nodes[node.slots[1] as usize].arguments() == &node.slots[..1]
+            {
+                let taken = self.nodes[node.slots[1] as usize].op;
+                if taken == Op::Floor || taken == Op::Round {
+                    let low = if taken == Op::Floor { 0.0 } else { -0.5 };
+                    value = Interval { low: value.low.max(low), high: value.high.min(low + 1.0) };
+                }
+            }
+            values.push(value);
         }
     }
 

@@ -1,0 +1,220 @@
+//! The closed surface round any triangles: open, overlapping, inside out or as thin as a leaf.
+
+use std::sync::{LazyLock, OnceLock};
+
+use nalgebra::Vector3;
+
+use super::band::Band;
+use super::contour::{Contour, Finish, NODES, SIDE};
+use super::crossings::Crossings;
+use super::volume::{Place, node_of, place_of, point_of};
+use crate::parallel::{map, tabulate};
+use crate::sample::Between;
+use crate::spatial::triangle::{Corners, Triangle};
+use crate::spatial::winding::Winding;
+use crate::{Mesh, Model, Part};
+
+/// How far from the triangles distances are measured.
+const REACH: f32 = 2.2;
+
+/// Thinner parts are made up to this half thickness. Under 0.87, a grid can miss them.
+const LEAST_DEPTH: f32 = 1.1;
+
+/// A hole is capped where the winding number passes this. A flat sheet has up to 0.5 on both sides.
+const INSIDE: f32 = 0.55;
+
+/// Cells of distance for a change of 1 in the winding number. It only matters beside real triangles,
+/// where it must be large enough to leave their distances alone.
+const CELLS_PER_WINDING: f32 = 8.0;
+
+/// A piece of less than this many cells is noise of the grid.
+pub(super) const LEAST_VOLUME: f64 = 2.0;
+
+/// Where to look for the inside of a part, from a node near its surface: farthest first.
+static PROBES: LazyLock<Vec<[isize; 3]>> = LazyLock::new(|| {
+    let cube = (0..7 * 7 * 7).map(|index| place_of(index, [7; 3]).map(|at| at as isize - 3));
+    let shell = |square| cube.clone().filter(move |[x, y, z]| x * x + y * y + z * z == square);
+    (0..=9).rev().flat_map(shell).collect()
+});
+
+/// How a model's triangles stand for a surface.
+#[derive(Clone, Copy)]
+pub(super) enum Coverage {
+    /// They are the surface.
+    Exact,
+    /// Each stands for a point of a scan. They cover the surface `overlap` times, about `spacing` apart.
+    Scattered { overlap: f32, spacing: f32 },
+}
+
+struct Enclosure<'a> {
+    model: &'a Model,
+    triangles: &'a [Corners],
+    /// Where each part's triangles start.
+    starts: Vec<usize>,
+    coverage: Coverage,
+    band: Band,
+    crossings: Vec<Crossings>,
+    /// It is only built for a model that has holes.
+    winding: OnceLock<Winding<'a>>,
+    /// For each node of the band: its distance, negative inside, before thin parts are thickened.
+    signed: Vec<f32>,
+}
+
+/// The surface round a model whose positions are in cells, with colours if it has any.
+pub(super) fn enclose(model: &Model, coverage: Coverage, bricks: Place, has_colors: bool) -> Mesh {
+    let mut triangles = Vec::new();
+    let mut starts = Vec::new();
+    for mesh in model.meshes() {
+        starts.push(triangles.len());
+        triangles.extend(mesh.triangle_corners());
+    }
+    let axes = if matches!(coverage, Coverage::Exact) { vec![0, 1, 2] } else { Vec::new() };
+    let mut enclosure = Enclosure {
+        model,
+        triangles: &triangles,
+        starts,
+        coverage,
+        band: Band::new(&triangles, bricks, REACH),
+        crossings: map(axes, |axis| Crossings::new(&triangles, bricks, axis)),
+        winding: OnceLock::new(),
+        signed: Vec::new(),
+    };
+    enclosure.signed = tabulate(enclosure.band.distances.len(), |index| {
+        let Enclosure { band, .. } = &enclosure;
+        enclosure.signed_distance(band.node(index as usize), band.distances[index as usize])
+    });
+    let thickened = tabulate(enclosure.signed.len(), |index| enclosure.thickened(index as usize));
+
+    let mut contour = Contour::default();
+    contour.trace(bricks, &enclosure.band.bricks, &|brick, samples| {
+        for (local, sample) in samples[..NODES].iter_mut().enumerate() {
+            let node = node_of(brick, place_of(local, [SIDE; 3]));
+            *sample = match enclosure.band.index(node) {
+                Some(index) => thickened[index],
+                None => enclosure.signed_distance(node, REACH),
+            };
+        }
+        true
+    });
+    let mut surface = Mesh::default();
+    let paint = |points: &[[f32; 3]], colors: &mut [[f32; 4]]| {
+        for (&point, color) in points.iter().zip(colors) {
+            *color = enclosure.color_near(point, &thickened);
+        }
+    };
+    let paint = has_colors.then_some(&paint as _);
+    contour.write(
+        &Finish { least_volume: LEAST_VOLUME, scale: 1.0, offset: Vector3::zeros(), paint },
+        &mut surface,
+    );
+    paint_caps(&mut surface);
+    surface
+}
+
+impl Enclosure<'_> {
+    /// Gives a sign to a node's distance from the triangles, and shortens it near the cap of a hole.
+    fn signed_distance(&self, node: Place, distance: f32) -> f32 {
+        let winding = |softness| {
+            self.winding
+                .get_or_init(|| Winding::new(self.triangles, softness))
+                .at(point_of(node))
+                .abs()
+        };
+        if let Coverage::Scattered { overlap, spacing } = self.coverage {
+            // Blurred by the spacing, the winding number falls by a half over about that distance.
+            return ((0.5 - winding(spacing) / overlap) * 2.0 * spacing.max(1.0))
+                .clamp(-REACH, REACH);
+        }
+        // Six rays are far quicker than a winding number, and as good unless holes split their vote.
+        let mut votes = 0;
+        for crossings in &self.crossings {
+            votes += crossings.windings(node).iter().filter(|&&winding| winding != 0).count();
+        }
+        match votes {
+            0 => distance,
+            6 => -distance,
+            _ => ((INSIDE - winding(0.0)) * CELLS_PER_WINDING).clamp(-distance, distance),
+        }
+    }
+
+    /// A band node's signed distance, once parts with too little depth have been made up to the least.
+    fn thickened(&self, index: usize) -> f32 {
+        let distance = self.band.distances[index];
+        let signed = self.signed[index];
+        if distance >= REACH {
+            return signed;
+        }
+        let [x, y, z] = self.band.node(index);
+        let mut depth = 0_f32;
+        for &[dx, dy, dz] in PROBES.iter() {
+            let probe =
+                [x.wrapping_add_signed(dx), y.wrapping_add_signed(dy), z.wrapping_add_signed(dz)];
+            depth = depth.max(self.band.index(probe).map_or(0.0, |probe| -self.signed[probe]));
+            if depth >= LEAST_DEPTH {
+                return signed;
+            }
+        }
+        let lacking = LEAST_DEPTH - depth;
+        match self.closest(self.band.nearest[index] as usize, point_of([x, y, z])) {
+            (part, between) if between.is_cut_away(part) => signed,
+            _ if signed < 0.0 => signed - lacking,
+            _ => distance - lacking,
+        }
+    }
+
+    fn closest(&self, triangle: usize, point: [f32; 3]) -> (&Part, Between) {
+        let number = self.starts.partition_point(|&start| start <= triangle) - 1;
+        let part = &self.model.parts[number];
+        let corners = part.mesh.triangles[triangle - self.starts[number]];
+        (
+            part,
+            Between {
+                corners,
+                weights: Triangle::new(self.triangles[triangle]).closest_weights(point),
+            },
+        )
+    }
+
+    /// The colour for a vertex of the surface, or one with no alpha if no triangle is near.
+    fn color_near(&self, point: [f32; 3], thickened: &[f32]) -> [f32; 4] {
+        // The triangle is chosen from outside, so that it is a coat and not the body just under it.
+        let [low, high] = edge_ends(point);
+        let is_low_outside = self.band.index(low).is_none_or(|index| thickened[index] >= 0.0);
+        let ends = if is_low_outside { [low, high] } else { [high, low] };
+        ends.into_iter().find_map(|node| self.band.nearest_to(node)).map_or([0.0; 4], |triangle| {
+            let (part, between) = self.closest(triangle, point);
+            let [red, green, blue, _] = between.color(part);
+            [red, green, blue, 1.0]
+        })
+    }
+}
+
+/// The nodes at both ends of the grid's edge that a vertex of a contour lies on.
+pub(super) fn edge_ends(point: [f32; 3]) -> [Place; 2] {
+    [point.map(|at| at as usize), point.map(|at| at.ceil() as usize)]
+}
+
+/// Spreads colours from the rims of holes across their caps, a ring of vertices at a time.
+fn paint_caps(Mesh { colors, triangles, .. }: &mut Mesh) {
+    let mut bare = if colors.is_empty() { Vec::new() } else { triangles.clone() };
+    loop {
+        let mut painted = Vec::new();
+        bare.retain(|triangle| {
+            let (done, blank): (Vec<u32>, Vec<u32>) =
+                match triangle.map(|vertex| colors[vertex as usize][3] > 0.0) {
+                    [true, true, true] => return false,
+                    [false, false, false] => return true,
+                    _ => triangle.iter().partition(|&&vertex| colors[vertex as usize][3] > 0.0),
+                };
+            painted.extend(blank.iter().map(|&vertex| (vertex, colors[done[0] as usize])));
+            false
+        });
+        if painted.is_empty() {
+            return;
+        }
+        for (vertex, color) in painted {
+            let own = &mut colors[vertex as usize];
+            *own = if own[3] > 0.0 { super::volume::lerp(*own, color, 0.5) } else { color };
+        }
+    }
+}

@@ -1,0 +1,302 @@
+//! A closed surface's signed distance and colour, anywhere: fine near it, and coarse elsewhere.
+
+use fearless_simd::prelude::*;
+use nalgebra::Vector3;
+
+use super::band::{Band, NONE};
+use super::contour::{NODES, SIDE};
+use super::crossings::Crossings;
+use super::volume::{BATCH, BRICK, Cell, Column, Place, Volume, lerp, node_of, place_of, point_of};
+use crate::Mesh;
+use crate::model::color_byte;
+use crate::parallel::{for_chunks, tabulate};
+use crate::real::{Lanes, Real, TWO_TO_23, simd_level, smoothstep, with_simd};
+use crate::sample::Between;
+use crate::spatial::triangle::{Corners, Triangle};
+
+/// Cells between the coarse grid's nodes.
+const COARSE: usize = 4;
+
+/// Distances are exact up to the first of these, and fade into the coarse grid's by the second.
+const EXACT: f32 = 1.5;
+const REACH: f32 = 3.0;
+
+/// Keeps a point that is clamped to the grid inside its last cell.
+const INSET: f32 = 1e-3;
+
+/// Distances are stored in this many steps a cell, up to 256 cells.
+const STEPS: f32 = 128.0;
+
+#[derive(Debug)]
+pub(super) struct Field {
+    /// Where each brick's values start, or [`NONE`] where the coarse grid serves.
+    starts: Volume<u32>,
+    coarse_size: Place,
+    /// The coarse grid, and then each fine brick with all its faces. They are negative inside.
+    /// Each has the next one in its upper half, so that one load fetches a cell's edge.
+    distances: Vec<u32>,
+    /// Laid out as the distances are, or empty.
+    colors: Vec<[u8; 4]>,
+    last: [f32; 3],
+}
+
+impl Field {
+    /// `crossings` tell what is inside `surface`, whose `triangles` these are.
+    pub fn new(
+        surface: &Mesh,
+        triangles: &[Corners],
+        crossings: &Crossings,
+        bricks: Place,
+    ) -> Self {
+        let sign = |node: Place| if crossings.windings(node)[0] == 0 { 1.0 } else { -1.0 };
+        let has_colors = !surface.colors.is_empty();
+        let closest = closest_vertices(surface, bricks.map(|count| count * BRICK / COARSE + 1));
+        let coarse_size = closest.size;
+        let coarse = Volume {
+            size: coarse_size,
+            items: tabulate(closest.items.len(), |index| {
+                let node = place_of(index as usize, coarse_size).map(|at| at * COARSE);
+                sign(node) * closest.items[index as usize].0.sqrt()
+            }),
+        };
+        let mut colors = Vec::new();
+        if has_colors {
+            colors.extend(
+                closest
+                    .items
+                    .iter()
+                    .map(|&(_, vertex)| surface.colors[vertex as usize].map(color_byte)),
+            );
+        }
+
+        let band = Band::new(triangles, bricks, REACH);
+        let mut starts = Volume::new(bricks, NONE);
+        let mut fine = Vec::new();
+        // A node on a brick's lower faces is also one of the bricks' before it.
+        for index in (0..band.nearest.len()).filter(|&index| band.nearest[index] != NONE) {
+            let node = band.node(index);
+            for below in 0..if node.iter().any(|at| at % BRICK == 0) { 8 } else { 1 } {
+                let brick =
+                    [0, 1, 2].map(|axis| node[axis].saturating_sub(below >> axis & 1) / BRICK);
+                let place = starts.index(brick);
+                if starts.items[place] == NONE {
+                    starts.items[place] = (coarse.items.len() + fine.len() * NODES) as u32;
+                    fine.push(brick);
+                }
+            }
+        }
+        let mut distances = coarse.items.clone();
+        distances.resize(coarse.items.len() + fine.len() * NODES, 0.0);
+        colors.resize(if has_colors { distances.len() } else { 0 }, [0; 4]);
+        let (coarse_colors, fine_colors) =
+            colors.split_at_mut(if has_colors { coarse.items.len() } else { 0 });
+        let lists = (&mut distances[coarse.items.len()..], fine_colors);
+        for_chunks(lists, NODES, 16 * NODES, |start, (distances, colors)| {
+            for (offset, distance) in distances.iter_mut().enumerate() {
+                let node =
+                    node_of(fine[(start + offset) / NODES], place_of(offset % NODES, [SIDE; 3]));
+                let cell = coarse.cell(point_of(node).map(|at| at / COARSE as f32));
+                let exact = band.index(node).map_or(REACH, |index| band.distances[index]);
+                let fade = smoothstep(((exact - EXACT) / (REACH - EXACT)).max(0.0));
+                let [far] = cell.mix(&coarse.items, |&value| [value]);
+                let sign = sign(node);
+                *distance = sign * (exact + fade * (sign * far - exact).max(0.0));
+                if let Some(out) = colors.get_mut(offset) {
+                    let mut color = cell.mix(coarse_colors, unpack);
+                    if let Some(triangle) = band.nearest_to(node) {
+                        let weights =
+                            Triangle::new(triangles[triangle]).closest_weights(point_of(node));
+                        let near = Between { corners: surface.triangles[triangle], weights }
+                            .mix(&surface.colors);
+                        color = lerp(near.unwrap_or(color), color, fade);
+                    }
+                    *out = color.map(color_byte);
+                }
+            }
+        });
+        let last = bricks.map(|count| (count * BRICK) as f32 - INSET);
+        let steps = |distance: f32| {
+            u32::from((distance * STEPS + 0.5_f32.copysign(distance)) as i16 as u16)
+        };
+        let distances =
+            distances.windows(2).map(|pair| steps(pair[0]) | steps(pair[1]) << 16).collect();
+        Self { starts, coarse_size, distances, colors, last }
+    }
+
+    /// Finds the cells of the first `count` points.
+    #[inline(always)]
+    fn locate<S: Simd>(&self, simd: S, points: &[Column; 3], count: usize) -> Located {
+        let zero = Lanes::splat(simd, 0.0);
+        let mut found = Located { within: *points, indices: [[0.0; BATCH]; 3] };
+        let sizes = [self.starts.size, [SIDE; 3], self.coarse_size];
+        for start in (0..count).step_by(Lanes::<S>::COUNT) {
+            let mut indices = [zero; 3];
+            for axis in [2, 1, 0] {
+                let within = Lanes::load(simd, &points[axis], start)
+                    .max(zero)
+                    .min(zero.constant(self.last[axis]));
+                within.store(&mut found.within[axis], start);
+                let brick = (within * (1.0 / BRICK as f32)).floor();
+                let places = [
+                    brick,
+                    within.floor() - brick * BRICK as f32,
+                    (within * (1.0 / COARSE as f32)).floor(),
+                ];
+                for kind in 0..3 {
+                    indices[kind] = indices[kind] * sizes[kind][axis] as f32 + places[kind];
+                }
+            }
+            for (index, out) in indices.into_iter().zip(&mut found.indices) {
+                (index + TWO_TO_23).store(out, start);
+            }
+        }
+        found
+    }
+
+    /// A located point's first item, the strides to its cell's other corners, and its cells for each of the grid's.
+    #[inline(always)]
+    fn corner(&self, found: &Located, point: usize) -> (usize, Place, f32) {
+        let index =
+            |kind: usize| (found.indices[kind][point].to_bits() - TWO_TO_23.to_bits()) as usize;
+        let [width, height, _] = self.coarse_size;
+        match self.starts.items[index(0)] {
+            NONE => (index(2), [1, width, width * height], 1.0 / COARSE as f32),
+            start => (start as usize + index(1), [1, SIDE, SIDE * SIDE], 1.0),
+        }
+    }
+
+    /// The distances at the first `count` points.
+    pub fn distances(&self, points: &[Column; 3], count: usize) -> Column {
+        with_simd!(simd_level(), simd => self.distances_with(simd, points, count))
+    }
+
+    #[inline(always)]
+    fn distances_with<S: Simd>(&self, simd: S, points: &[Column; 3], count: usize) -> Column {
+        let found = self.locate(simd, points, count);
+        let mut edges = [[0; BATCH]; 4];
+        let mut densities = [0.0; BATCH];
+        for point in 0..count.min(BATCH) {
+            let (first, [_, row, layer], density) = self.corner(&found, point);
+            densities[point] = density;
+            for (edges, offset) in edges.iter_mut().zip([0, row, layer, row + layer]) {
+                edges[point] = self.distances[first + offset];
+            }
+        }
+        let mut distances = [0.0; BATCH];
+        for start in (0..count).step_by(Lanes::<S>::COUNT) {
+            let zero = Lanes::splat(simd, 0.0);
+            let mut fractions = [zero; 3];
+            let mut outside = zero;
+            for axis in 0..3 {
+                let within = Lanes::load(simd, &found.within[axis], start);
+                let beyond = Lanes::load(simd, &points[axis], start) - within;
+                let place = within * Lanes::load(simd, &densities, start);
+                fractions[axis] = place - place.floor();
+                outside = beyond.mul_add(beyond, outside);
+            }
+            let mut values = [zero; 4];
+            for (value, edges) in values.iter_mut().zip(&edges) {
+                let both: S::i32s =
+                    S::u32s::from_slice(simd, &edges[start..][..Lanes::<S>::COUNT]).bitcast();
+                *value = mix(
+                    Lanes::<S>((both << 16 >> 16).to_float()),
+                    Lanes((both >> 16).to_float()),
+                    fractions[0],
+                );
+            }
+            let [low, high] =
+                [mix(values[0], values[1], fractions[1]), mix(values[2], values[3], fractions[1])];
+            (mix(low, high, fractions[2]) * (1.0 / STEPS) + outside.sqrt())
+                .store(&mut distances, start);
+        }
+        distances
+    }
+
+    pub fn has_colors(&self) -> bool {
+        !self.colors.is_empty()
+    }
+
+    /// Adds a share of the colours of the surface nearest to the first points.
+    pub fn add_colors(&self, points: &[Column; 3], share: f32, sums: &mut [[f32; 4]]) {
+        let found = with_simd!(simd_level(), simd => self.locate(simd, points, sums.len()));
+        for (point, sum) in sums.iter_mut().enumerate() {
+            let mut color = [1.0; 4];
+            if self.has_colors() {
+                let (first, strides, density) = self.corner(&found, point);
+                let fraction = |axis: usize| {
+                    let place = found.within[axis][point] * density;
+                    place - place as i32 as f32
+                };
+                color = Cell { first, strides, fractions: [fraction(0), fraction(1), fraction(2)] }
+                    .mix(&self.colors, unpack);
+            }
+            for (sum, value) in sum.iter_mut().zip(color) {
+                *sum = (*sum + value * share).min(1.0);
+            }
+        }
+    }
+}
+
+/// Where a batch of points is in a field.
+struct Located {
+    /// The nearest points of the grid.
+    within: [Column; 3],
+    /// The index of the brick, of the node in it, and of the coarse node, each in a float's low bits.
+    indices: [Column; 3],
+}
+
+#[inline(always)]
+fn mix<T: Real>(from: T, to: T, t: T) -> T {
+    (to - from).mul_add(t, from)
+}
+
+#[inline(always)]
+fn unpack(bytes: &[u8; 4]) -> [f32; 4] {
+    bytes.map(|byte| f32::from(byte) * (1.0 / 255.0))
+}
+
+/// For each coarse node, the squared distance to the surface's closest vertex, and that vertex.
+/// Vertices tell the nodes round them, and nodes pass the news on (Danielsson 1980).
+fn closest_vertices(surface: &Mesh, size: Place) -> Volume<(f32, u32)> {
+    let mut closest = Volume::new(size, (f32::MAX, NONE));
+    let offer = |best: &mut (f32, u32), node: Place, vertex: u32| {
+        let offset = Vector3::from(surface.positions[vertex as usize])
+            - Vector3::from(point_of(node)) * COARSE as f32;
+        if offset.norm_squared() < best.0 {
+            *best = (offset.norm_squared(), vertex);
+        }
+    };
+    for (position, vertex) in surface.positions.iter().zip(0..) {
+        let first = position.map(|at| at as usize / COARSE);
+        for corner in 0..8 {
+            let node = [0, 1, 2].map(|axis| first[axis] + (corner >> axis & 1));
+            let index = closest.index(node);
+            offer(&mut closest.items[index], node, vertex);
+        }
+    }
+    // Each sweep runs from one corner of the grid to the opposite one.
+    for flips in [0, 7, 1, 6, 2, 5, 4, 3] {
+        let flipped = |axis: usize, step: usize| {
+            if flips >> axis & 1 == 1 { size[axis] - 1 - step } else { step }
+        };
+        for z in 0..size[2] {
+            for y in 0..size[1] {
+                for x in 0..size[0] {
+                    let node = [flipped(0, x), flipped(1, y), flipped(2, z)];
+                    let index = closest.index(node);
+                    for (axis, step) in
+                        [x, y, z].into_iter().enumerate().filter(|&(_, step)| step > 0)
+                    {
+                        let mut before = node;
+                        before[axis] = flipped(axis, step - 1);
+                        let vertex = closest.items[closest.index(before)].1;
+                        if vertex != NONE && vertex != closest.items[index].1 {
+                            offer(&mut closest.items[index], node, vertex);
+                        }
+                    }
+                }
+            }
+        }
+    }
+    closest
+}
