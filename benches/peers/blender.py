@@ -1,5 +1,6 @@
 """Beside Blender, as the time that it takes to evaluate an object again after one value has changed."""
 
+
 import bpy
 import numpy as np
 
@@ -44,6 +45,48 @@ def blend(size: int) -> tuple[float, float]:
         key.data.foreach_set("co", base + np.repeat(random.random(size // 20) < 0.18, 60) * np.float32(0.1))
         key.value = 0.5
     return update_seconds(key, "value")
+
+
+def distance_field_frame(resolution: int) -> float:
+    """A cross-fade of a ring's and a ball's distance fields in geometry nodes, each of 10,000 triangles."""
+    bpy.ops.wm.read_factory_settings(use_empty=True)
+    bpy.ops.mesh.primitive_uv_sphere_add(segments=100, ring_count=50)
+    ball = bpy.context.object
+    bpy.ops.mesh.primitive_torus_add(major_radius=0.72, minor_radius=0.28, major_segments=70, minor_segments=70)
+    ring = bpy.context.object
+    tree = bpy.data.node_groups.new("morph", "GeometryNodeTree")
+    for side in ("INPUT", "OUTPUT"):
+        tree.interface.new_socket("Geometry", in_out=side, socket_type="NodeSocketGeometry")
+    other = tree.nodes.new("GeometryNodeObjectInfo")
+    other.inputs["Object"].default_value = ball
+    mix = tree.nodes.new("ShaderNodeMix")
+    for slot, mesh in enumerate([tree.nodes.new("NodeGroupInput").outputs[0], other.outputs["Geometry"]], 2):
+        field = tree.nodes.new("GeometryNodeMeshToSDFGrid")
+        field.inputs["Voxel Size"].default_value = 2 / resolution
+        tree.links.new(mesh, field.inputs["Mesh"])
+        tree.links.new(field.outputs[0], mix.inputs[slot])
+    surface = tree.nodes.new("GeometryNodeGridToMesh")
+    surface.inputs["Threshold"].default_value = 0
+    tree.links.new(mix.outputs[0], surface.inputs["Grid"])
+    tree.links.new(surface.outputs[0], tree.nodes.new("NodeGroupOutput").inputs[0])
+    ring.modifiers.new("morph", "NODES").node_group = tree
+
+    def update(run: int) -> None:
+        mix.inputs[0].default_value = 0.1 + run / 5
+        ring.update_tag()
+        if not ring.evaluated_get(bpy.context.evaluated_depsgraph_get()).data.vertices:
+            raise RuntimeError("Blender made no surface")
+
+    return median_seconds(update, 5)
+
+
+def solid_races() -> list[Race]:
+    frame = distance_field_frame(128)
+    return [
+        Race(f"Prepare a solid morph from {size:,} triangles", ours, "one frame of Blender's", frame)
+        for size in (10_000, 1_000_000)
+        for ours in [criterion.seconds(f"solid_prepare/twizzle/{size}")]
+    ]
 
 
 def races() -> list[Race]:

@@ -50,6 +50,8 @@ def races() -> list[Race]:
             for function, peer in (("lerp", "a flat lerp"), ("plain", "the lesson's loop"))
         ),
         ("Morph 1,000,000 points", "morph_step/{}/1000000", "copy", "copying one cloud"),
+        ("Solid morph frame at 128", "solid_frame/{}/128", "surface_nets", "a lerp and fast-surface-nets"),
+        ("Solid morph frame at 256", "solid_frame/{}/256", "surface_nets", "a lerp and fast-surface-nets"),
         ("Twist 100 vertices", "twist/{}/100", "plain", "a plain loop"),
         ("Twist 100,000 with normals", "twist_normals/{}/100000", "plain", "a plain loop"),
         ("Blend 52 targets on 10,000", "blend52/{}/10000", "plain", "a plain loop"),

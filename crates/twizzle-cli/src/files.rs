@@ -67,6 +67,21 @@ impl Files {
         Ok(())
     }
 
+    /// Refuses to put an animation in place of anything but an earlier one. A list of inputs whose
+    /// output was forgotten would otherwise lose its last model.
+    pub fn check_animation_output(&self, path: &Path) -> Result {
+        let is_morph = |opened: twizzle_io::Opened| {
+            twizzle::Blend::new(&opened.model).clip(Flipbook::NAME).is_ok()
+        };
+        if !self.force && path.exists() && !twizzle_io::open(path).is_ok_and(is_morph) {
+            return Err(format!(
+                "{}: the last name is the output, and this file is no earlier morph; add a name to write, or pass --force to replace it",
+                name(path)
+            ).into());
+        }
+        Ok(())
+    }
+
     pub fn save(&self, model: &Model, path: &Path) -> Result {
         self.check_output(path)?;
         report(path, &twizzle_io::save(model, path)?);

@@ -35,7 +35,7 @@ pub struct MorphOptions {
     /// How long each shape rests [default: half as long as a morph takes]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     hold: Option<Duration>,
-    /// How each morph speeds up and slows down
+    /// How each morph speeds up and slows down. Only points overshoot: a surface stops at its goal
     #[arg(long, default_value = "smooth")]
     easing: Curve,
     /// Degrees to turn each input about its up axis, as in 0,90 or auto,auto,180 [default: auto]

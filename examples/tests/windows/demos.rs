@@ -27,15 +27,19 @@ fn the_candy_moves_follows_a_resize_and_quits_on_escape() {
 
 #[test]
 fn the_morph_goes_to_the_shape_of_a_digit_and_moves_with_a_held_key() {
-    let screen = Screen::open(&example("morph"), &["--points", "5000", "--solid"]);
-    let is_icing =
-        |[red, green, blue]: [u8; 3]| red > 170 && green < 130 && blue > 115 && blue < 190;
-    let is_petal = |[red, _, blue]: [u8; 3]| blue > 170 && red < 110;
-    wait_for("the doughnut", || screen.count(SIZE, is_icing) > 5000);
-    screen.xdotool(&["key", "3"]);
-    wait_for("the flower", || screen.count(SIZE, is_petal) > 1000);
-    screen.xdotool(&["keydown", "d"]);
-    wait_for("it leave", || screen.count(SIZE, |pixel| pixel.iter().any(|&value| value > 90)) == 0);
+    for arguments in [&["--points", "5000", "--solid"][..], &[]] {
+        let screen = Screen::open(&example("morph"), arguments);
+        let is_icing =
+            |[red, green, blue]: [u8; 3]| red > 170 && green < 130 && blue > 115 && blue < 190;
+        let is_petal = |[red, _, blue]: [u8; 3]| blue > 170 && red < 110;
+        wait_for("the doughnut", || screen.count(SIZE, is_icing) > 5000);
+        screen.xdotool(&["key", "3"]);
+        wait_for("the flower", || screen.count(SIZE, is_petal) > 1000);
+        screen.xdotool(&["keydown", "d"]);
+        wait_for("it leave", || {
+            screen.count(SIZE, |pixel| pixel.iter().any(|&value| value > 90)) == 0
+        });
+    }
 }
 
 #[test]

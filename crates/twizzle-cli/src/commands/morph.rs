@@ -65,6 +65,15 @@ impl Morph {
                 name(&output)
             ).into());
         }
+        if is_animation {
+            files.check_animation_output(&output)?;
+        } else if is_numbered && self.time.is_some() {
+            return Err(format!(
+                "{}: --time saves one file, and this name is for numbered frames",
+                name(&output)
+            )
+            .into());
+        }
         let last = self.files.len() - 1;
         if let Some(time) = self.time.filter(|time| !(0.0..=last as f32).contains(time)) {
             return Err(format!("--time must be from 0 to {last}; it is {time}").into());
@@ -87,6 +96,12 @@ impl Morph {
             _ => own_up,
         });
         let is_surface = self.morph.is_surface(&shapes, false);
+        if format == Format::Stl && !is_surface {
+            return Err(
+                "an STL cannot hold a morph of points; give --surface to make the shapes solid"
+                    .into(),
+            );
+        }
         let show = self.morph.prepare(shapes, &plan, is_surface)?;
         match self.time {
             Some(time) => {

@@ -5,5 +5,6 @@ mod deforming;
 mod files;
 #[cfg(target_os = "linux")]
 mod hardship;
+mod morphing;
 mod points;
 mod rendering;

@@ -21,6 +21,8 @@ pub(crate) struct Page {
 }
 
 impl Flipbook {
+    /// What its animation is called in a file.
+    pub const NAME: &str = "morph";
     /// Its models, each once.
     pub fn models(&self) -> impl Iterator<Item = &Model> {
         self.pages.iter().map(|page| &page.model)

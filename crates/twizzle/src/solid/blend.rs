@@ -4,7 +4,7 @@ use fearless_simd::Simd;
 use nalgebra::Vector3;
 
 use super::contour::{NODES, SIDE, Samples, bits_below};
-use super::field::Field;
+use super::field::{Field, UPRIGHT};
 use super::flow::Ways;
 use super::volume::{BATCH, BRICK, Column, Place, node_of, place_of, point_of};
 use crate::real::{Lanes, Real, simd_level, with_simd};
@@ -71,12 +71,20 @@ impl Blend<'_> {
         }
     }
 
-    pub fn colors(&self, points: &[[f32; 3]], out: &mut [[f32; 4]]) {
-        out.fill([0.0; 4]);
-        for (points, out) in points.chunks(BATCH).zip(out.chunks_mut(BATCH)) {
+    /// Sets the colours at some points, and tilts their unit normals. Either list may be empty.
+    pub fn paint(&self, points: &[[f32; 3]], colors: &mut [[f32; 4]], normals: &mut [[f32; 3]]) {
+        for (points, first) in points.chunks(BATCH).zip((0..).step_by(BATCH)) {
             let [starts, ends] = &self.ends(points);
-            self.fields[0].add_colors(starts, 1.0 - self.t, out);
-            self.fields[1].add_colors(ends, self.t, out);
+            let looks = &mut [[0.0; 8]; BATCH][..points.len()];
+            self.fields[0].add_looks(starts, 1.0 - self.t, looks);
+            self.fields[1].add_looks(ends, self.t, looks);
+            for (color, look) in colors.iter_mut().skip(first).zip(&*looks) {
+                *color = [look[0].min(1.0), look[1].min(1.0), look[2].min(1.0), 1.0];
+            }
+            for (normal, look) in normals.iter_mut().skip(first).zip(&*looks) {
+                let tilt = Vector3::new(look[4], look[5], look[6]).add_scalar(-UPRIGHT);
+                *normal = (Vector3::from(*normal) + tilt).normalize().into();
+            }
         }
     }
 

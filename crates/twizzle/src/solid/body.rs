@@ -90,7 +90,7 @@ impl Body {
             *position =
                 [0, 1, 2].map(|axis| position[axis].clamp(2.0, (bricks[axis] * BRICK - 2) as f32));
         }
-        let mut surface = enclose(&gridded, coverage, bricks, gridded.has_colors());
+        let (mut surface, mut tilts) = enclose(&gridded, coverage, bricks);
         drop(gridded);
         if surface.triangles.is_empty() {
             return Err(not_solid("invisible, or too fine for this resolution"));
@@ -98,9 +98,14 @@ impl Body {
         report(0.5)?;
 
         let crossings = Crossings::new(&Vec::from_iter(surface.triangle_corners()), bricks, 0);
-        drop_buried(&mut surface, &crossings);
-        let field =
-            Field::new(&surface, &Vec::from_iter(surface.triangle_corners()), &crossings, bricks);
+        drop_buried(&mut surface, &mut tilts, &crossings);
+        let field = Field::new(
+            &surface,
+            &tilts,
+            &Vec::from_iter(surface.triangle_corners()),
+            &crossings,
+            bricks,
+        );
         report(0.9)?;
 
         let mut points = points_inside(&crossings, bricks, seed);
@@ -139,7 +144,7 @@ pub(super) fn surface_bounds(model: &Model) -> Option<Bounds> {
 }
 
 /// Drops the pieces that lie inside others, as they do where they stood in a cavity that was filled.
-fn drop_buried(surface: &mut Mesh, crossings: &Crossings) {
+fn drop_buried(surface: &mut Mesh, tilts: &mut Vec<[f32; 3]>, crossings: &Crossings) {
     let is_open = |&vertex: &u32| {
         edge_ends(surface.positions[vertex as usize])
             .iter()
@@ -153,6 +158,7 @@ fn drop_buried(surface: &mut Mesh, crossings: &Crossings) {
             .iter()
             .filter_map(|&[a, b, c]| Some([place(a)?, place(b)?, place(c)?]));
         *surface = Mesh { triangles: triangles.collect(), ..surface.gather(&kept) };
+        *tilts = crate::model::gather(tilts, &kept);
     }
 }
 

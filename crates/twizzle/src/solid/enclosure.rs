@@ -27,6 +27,13 @@ const INSIDE: f32 = 0.55;
 /// where it must be large enough to leave their distances alone.
 const CELLS_PER_WINDING: f32 = 8.0;
 
+/// A larger difference between the model's normal and the surface's is a crease or a rim, and no
+/// facet of something smooth. It fades out from half this.
+const MOST_TILT: f32 = 0.6;
+
+/// A scan counts as closed if the surface that it encloses has this share of its own area.
+const CLOSED_SHARE: f64 = 0.8;
+
 /// A piece of less than this many cells is noise of the grid.
 pub(super) const LEAST_VOLUME: f64 = 2.0;
 
@@ -60,8 +67,9 @@ struct Enclosure<'a> {
     signed: Vec<f32>,
 }
 
-/// The surface round a model whose positions are in cells, with colours if it has any.
-pub(super) fn enclose(model: &Model, coverage: Coverage, bricks: Place, has_colors: bool) -> Mesh {
+/// The surface round a model whose positions are in cells, with colours if it has any. With it
+/// comes what to add to each vertex's normal for it to be shaded as the model is.
+pub(super) fn enclose(model: &Model, coverage: Coverage, bricks: Place) -> (Mesh, Vec<[f32; 3]>) {
     let mut triangles = Vec::new();
     let mut starts = Vec::new();
     for mesh in model.meshes() {
@@ -83,35 +91,59 @@ pub(super) fn enclose(model: &Model, coverage: Coverage, bricks: Place, has_colo
         let Enclosure { band, .. } = &enclosure;
         enclosure.signed_distance(band.node(index as usize), band.distances[index as usize])
     });
-    let thickened = tabulate(enclosure.signed.len(), |index| enclosure.thickened(index as usize));
-
-    let mut contour = Contour::default();
-    contour.trace(bricks, &enclosure.band.bricks, &|brick, samples| {
-        for (local, sample) in samples[..NODES].iter_mut().enumerate() {
-            let node = node_of(brick, place_of(local, [SIDE; 3]));
-            *sample = match enclosure.band.index(node) {
-                Some(index) => thickened[index],
-                None => enclosure.signed_distance(node, REACH),
-            };
-        }
-        true
-    });
-    let mut surface = Mesh::default();
-    let paint = |points: &[[f32; 3]], colors: &mut [[f32; 4]]| {
-        for (&point, color) in points.iter().zip(colors) {
-            *color = enclosure.color_near(point, &thickened);
-        }
+    // A scan's triangles stick out at its rims, and thickening would make those ragged. So a scan
+    // is only thickened if it is too open to enclose most of itself.
+    let mut closed_scan = None;
+    if let Coverage::Scattered { overlap, .. } = coverage {
+        let surface = enclosure.surface(bricks, &enclosure.signed);
+        closed_scan =
+            (surface.area() * f64::from(overlap) > CLOSED_SHARE * model.area()).then_some(surface);
+    }
+    let thickened = match closed_scan {
+        Some(_) => enclosure.signed.clone(),
+        None => tabulate(enclosure.signed.len(), |index| enclosure.thickened(index as usize)),
     };
-    let paint = has_colors.then_some(&paint as _);
-    contour.write(
-        &Finish { least_volume: LEAST_VOLUME, scale: 1.0, offset: Vector3::zeros(), paint },
-        &mut surface,
-    );
-    paint_caps(&mut surface);
-    surface
+    let mut surface = closed_scan.unwrap_or_else(|| enclosure.surface(bricks, &thickened));
+    let looks = tabulate(surface.positions.len(), |vertex| {
+        let vertex = vertex as usize;
+        enclosure
+            .look(surface.positions[vertex], surface.normals[vertex].into(), &thickened)
+            .unwrap_or_default()
+    });
+    if model.has_colors() {
+        surface.colors = looks.iter().map(|look| look.0).collect();
+        paint_caps(&mut surface);
+    }
+    (surface, looks.iter().map(|look| look.1).collect())
 }
 
 impl Enclosure<'_> {
+    /// The surface where these values for the band's nodes are zero, with the caps of any holes.
+    fn surface(&self, bricks: Place, values: &[f32]) -> Mesh {
+        let mut contour = Contour::default();
+        contour.trace(bricks, &self.band.bricks, &|brick, samples| {
+            for (local, sample) in samples[..NODES].iter_mut().enumerate() {
+                let node = node_of(brick, place_of(local, [SIDE; 3]));
+                *sample = match self.band.index(node) {
+                    Some(index) => values[index],
+                    None => self.signed_distance(node, REACH),
+                };
+            }
+            true
+        });
+        let mut surface = Mesh::default();
+        contour.write(
+            &Finish {
+                least_volume: LEAST_VOLUME,
+                scale: 1.0,
+                offset: Vector3::zeros(),
+                has_colors: false,
+                paint: None,
+            },
+            &mut surface,
+        );
+        surface
+    }
     /// Gives a sign to a node's distance from the triangles, and shortens it near the cap of a hole.
     fn signed_distance(&self, node: Place, distance: f32) -> f32 {
         let winding = |softness| {
@@ -121,9 +153,9 @@ impl Enclosure<'_> {
                 .abs()
         };
         if let Coverage::Scattered { overlap, spacing } = self.coverage {
-            // Blurred by the spacing, the winding number falls by a half over about that distance.
-            return ((0.5 - winding(spacing) / overlap) * 2.0 * spacing.max(1.0))
-                .clamp(-REACH, REACH);
+            // Beside a flat surface, the blurred winding number is ½ - ½ d / √(d² + spacing²).
+            let sine = (1.0 - 2.0 * winding(spacing) / overlap).clamp(-0.999, 0.999);
+            return (spacing.max(1.0) * sine / (1.0 - sine * sine).sqrt()).clamp(-REACH, REACH);
         }
         // Six rays are far quicker than a winding number, and as good unless holes split their vote.
         let mut votes = 0;
@@ -175,17 +207,26 @@ impl Enclosure<'_> {
         )
     }
 
-    /// The colour for a vertex of the surface, or one with no alpha if no triangle is near.
-    fn color_near(&self, point: [f32; 3], thickened: &[f32]) -> [f32; 4] {
+    /// The opaque colour and the tilt for a vertex of the surface, if a triangle is near.
+    fn look(
+        &self,
+        point: [f32; 3],
+        normal: Vector3<f32>,
+        thickened: &[f32],
+    ) -> Option<([f32; 4], [f32; 3])> {
         // The triangle is chosen from outside, so that it is a coat and not the body just under it.
         let [low, high] = edge_ends(point);
         let is_low_outside = self.band.index(low).is_none_or(|index| thickened[index] >= 0.0);
         let ends = if is_low_outside { [low, high] } else { [high, low] };
-        ends.into_iter().find_map(|node| self.band.nearest_to(node)).map_or([0.0; 4], |triangle| {
-            let (part, between) = self.closest(triangle, point);
-            let [red, green, blue, _] = between.color(part);
-            [red, green, blue, 1.0]
-        })
+        let (part, between) =
+            self.closest(ends.into_iter().find_map(|node| self.band.nearest_to(node))?, point);
+        let [red, green, blue, _] = between.color(part);
+        let shaded =
+            between.mix(&part.mesh.normals).and_then(|own| Vector3::from(own).try_normalize(0.0));
+        let tilt =
+            shaded.map(|shaded| shaded * shaded.dot(&normal).signum() - normal).unwrap_or_default();
+        let share = (2.0 - 2.0 * tilt.norm() / MOST_TILT).clamp(0.0, 1.0);
+        Some(([red, green, blue, 1.0], (tilt * share).into()))
     }
 }
 

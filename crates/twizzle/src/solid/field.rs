@@ -1,4 +1,4 @@
-//! A closed surface's signed distance and colour, anywhere: fine near it, and coarse elsewhere.
+//! A closed surface's signed distance and look, anywhere: fine near it, and coarse elsewhere.
 
 use fearless_simd::prelude::*;
 use nalgebra::Vector3;
@@ -27,6 +27,16 @@ const INSET: f32 = 1e-3;
 /// Distances are stored in this many steps a cell, up to 256 cells.
 const STEPS: f32 = 128.0;
 
+/// Normals are left as the facets give them if they are this near the model's on average: 2°.
+const UNSEEN_TILT: f32 = 0.035;
+
+/// A colour, and then a half plus the tilt that shades a facet as smoothly as its model. All are from 0 to 1.
+pub(super) type Look = [f32; 8];
+const PLAIN: Look = [1.0, 1.0, 1.0, 1.0, UPRIGHT, UPRIGHT, UPRIGHT, 0.0];
+
+/// No tilt. It is the half that a byte holds exactly.
+pub(super) const UPRIGHT: f32 = 128.0 / 255.0;
+
 #[derive(Debug)]
 pub(super) struct Field {
     /// Where each brick's values start, or [`NONE`] where the coarse grid serves.
@@ -35,8 +45,9 @@ pub(super) struct Field {
     /// The coarse grid, and then each fine brick with all its faces. They are negative inside.
     /// Each has the next one in its upper half, so that one load fetches a cell's edge.
     distances: Vec<u32>,
-    /// Laid out as the distances are, or empty.
-    colors: Vec<[u8; 4]>,
+    /// Laid out as the distances are, or empty if the shape is plain.
+    looks: Vec<[u8; 8]>,
+    pub has_colors: bool,
     last: [f32; 3],
 }
 
@@ -44,12 +55,21 @@ impl Field {
     /// `crossings` tell what is inside `surface`, whose `triangles` these are.
     pub fn new(
         surface: &Mesh,
+        tilts: &[[f32; 3]],
         triangles: &[Corners],
         crossings: &Crossings,
         bricks: Place,
     ) -> Self {
         let sign = |node: Place| if crossings.windings(node)[0] == 0 { 1.0 } else { -1.0 };
         let has_colors = !surface.colors.is_empty();
+        let summed_tilt: f32 = tilts.iter().map(|&tilt| Vector3::from(tilt).norm()).sum();
+        let has_looks = has_colors || summed_tilt > UNSEEN_TILT * tilts.len() as f32;
+        let look = |vertex: usize, [x, y, z]: [f32; 3]| {
+            let [red, green, blue, alpha] = surface.colors.get(vertex).copied().unwrap_or([1.0; 4]);
+            [red, green, blue, alpha, UPRIGHT + x, UPRIGHT + y, UPRIGHT + z, 0.0]
+        };
+        let vertex_looks =
+            Vec::from_iter(tilts.iter().enumerate().map(|(vertex, &tilt)| look(vertex, tilt)));
         let closest = closest_vertices(surface, bricks.map(|count| count * BRICK / COARSE + 1));
         let coarse_size = closest.size;
         let coarse = Volume {
@@ -59,13 +79,13 @@ impl Field {
                 sign(node) * closest.items[index as usize].0.sqrt()
             }),
         };
-        let mut colors = Vec::new();
-        if has_colors {
-            colors.extend(
+        let mut looks = Vec::new();
+        if has_looks {
+            looks.extend(
                 closest
                     .items
                     .iter()
-                    .map(|&(_, vertex)| surface.colors[vertex as usize].map(color_byte)),
+                    .map(|&(_, vertex)| look(vertex as usize, [0.0; 3]).map(color_byte)),
             );
         }
 
@@ -87,11 +107,11 @@ impl Field {
         }
         let mut distances = coarse.items.clone();
         distances.resize(coarse.items.len() + fine.len() * NODES, 0.0);
-        colors.resize(if has_colors { distances.len() } else { 0 }, [0; 4]);
-        let (coarse_colors, fine_colors) =
-            colors.split_at_mut(if has_colors { coarse.items.len() } else { 0 });
-        let lists = (&mut distances[coarse.items.len()..], fine_colors);
-        for_chunks(lists, NODES, 16 * NODES, |start, (distances, colors)| {
+        looks.resize(if has_looks { distances.len() } else { 0 }, [0; 8]);
+        let (coarse_looks, fine_looks) =
+            looks.split_at_mut(if has_looks { coarse.items.len() } else { 0 });
+        let lists = (&mut distances[coarse.items.len()..], fine_looks);
+        for_chunks(lists, NODES, 16 * NODES, |start, (distances, looks)| {
             for (offset, distance) in distances.iter_mut().enumerate() {
                 let node =
                     node_of(fine[(start + offset) / NODES], place_of(offset % NODES, [SIDE; 3]));
@@ -101,16 +121,16 @@ impl Field {
                 let [far] = cell.mix(&coarse.items, |&value| [value]);
                 let sign = sign(node);
                 *distance = sign * (exact + fade * (sign * far - exact).max(0.0));
-                if let Some(out) = colors.get_mut(offset) {
-                    let mut color = cell.mix(coarse_colors, unpack);
+                if let Some(out) = looks.get_mut(offset) {
+                    let mut look = cell.mix(coarse_looks, unpack);
                     if let Some(triangle) = band.nearest_to(node) {
                         let weights =
                             Triangle::new(triangles[triangle]).closest_weights(point_of(node));
                         let near = Between { corners: surface.triangles[triangle], weights }
-                            .mix(&surface.colors);
-                        color = lerp(near.unwrap_or(color), color, fade);
+                            .mix(&vertex_looks);
+                        look = lerp(near.unwrap_or(look), look, fade);
                     }
-                    *out = color.map(color_byte);
+                    *out = look.map(color_byte);
                 }
             }
         });
@@ -120,7 +140,7 @@ impl Field {
         };
         let distances =
             distances.windows(2).map(|pair| steps(pair[0]) | steps(pair[1]) << 16).collect();
-        Self { starts, coarse_size, distances, colors, last }
+        Self { starts, coarse_size, distances, looks, has_colors, last }
     }
 
     /// Finds the cells of the first `count` points.
@@ -212,28 +232,29 @@ impl Field {
         distances
     }
 
-    pub fn has_colors(&self) -> bool {
-        !self.colors.is_empty()
+    pub fn is_plain(&self) -> bool {
+        self.looks.is_empty()
     }
 
-    /// Adds a share of the colours of the surface nearest to the first points.
-    pub fn add_colors(&self, points: &[Column; 3], share: f32, sums: &mut [[f32; 4]]) {
-        let found = with_simd!(simd_level(), simd => self.locate(simd, points, sums.len()));
-        for (point, sum) in sums.iter_mut().enumerate() {
-            let mut color = [1.0; 4];
-            if self.has_colors() {
-                let (first, strides, density) = self.corner(&found, point);
-                let fraction = |axis: usize| {
-                    let place = found.within[axis][point] * density;
-                    place - place as i32 as f32
-                };
-                color = Cell { first, strides, fractions: [fraction(0), fraction(1), fraction(2)] }
-                    .mix(&self.colors, unpack);
+    /// Adds a share of the looks of the surface nearest to the first points.
+    pub fn add_looks(&self, points: &[Column; 3], share: f32, sums: &mut [Look]) {
+        with_simd!(simd_level(), simd => {
+            let found = self.locate(simd, points, sums.len());
+            for (point, sum) in sums.iter_mut().enumerate() {
+                let mut look = PLAIN;
+                if !self.is_plain() {
+                    let (first, strides, density) = self.corner(&found, point);
+                    let mut fractions = [0.0; 3];
+                    for (fraction, within) in fractions.iter_mut().zip(&found.within) {
+                        *fraction = within[point] * density - (within[point] * density) as i32 as f32;
+                    }
+                    look = Cell { first, strides, fractions }.mix(&self.looks, unpack);
+                }
+                for (sum, value) in sum.iter_mut().zip(look) {
+                    *sum += value * share;
+                }
             }
-            for (sum, value) in sum.iter_mut().zip(color) {
-                *sum = (*sum + value * share).min(1.0);
-            }
-        }
+        });
     }
 }
 
@@ -251,8 +272,12 @@ fn mix<T: Real>(from: T, to: T, t: T) -> T {
 }
 
 #[inline(always)]
-fn unpack(bytes: &[u8; 4]) -> [f32; 4] {
-    bytes.map(|byte| f32::from(byte) * (1.0 / 255.0))
+fn unpack(bytes: &[u8; 8]) -> Look {
+    let mut look = [0.0; 8];
+    for (value, &byte) in look.iter_mut().zip(bytes) {
+        *value = f32::from(byte) * (1.0 / 255.0);
+    }
+    look
 }
 
 /// For each coarse node, the squared distance to the surface's closest vertex, and that vertex.

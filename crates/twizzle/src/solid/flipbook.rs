@@ -23,6 +23,9 @@ const BUDGET: usize = 9_400_000;
 const PLAIN_VERTEX: usize = 7 * 12;
 const COLORED_VERTEX: usize = 10 * 12;
 
+/// The seconds that each true model is shown for even with no hold, which is a frame or two.
+const LEAST_REST: f32 = 0.04;
+
 /// Steps that a vertex takes toward a later surface, and the most cells that it moves in each.
 const SETTLING_STEPS: usize = 4;
 const LONGEST_STEP: f32 = 1.0;
@@ -117,7 +120,7 @@ impl SolidMorph {
             let then = self.blend(time(share), &mut ways);
             let moved = followed(&points, &now, &then);
             let mut pose = Mesh { colors: mesh.colors.clone(), ..Mesh::default() };
-            then.colors(&moved, &mut pose.colors);
+            then.paint(&moved, &mut pose.colors, &mut []);
             for (vertex, slope) in gradients(&then, &moved).into_iter().enumerate() {
                 pose.positions.push(
                     (Vector3::from(moved[vertex]) * placement.scale + placement.offset).into(),

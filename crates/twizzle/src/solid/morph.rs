@@ -120,9 +120,12 @@ impl SolidMorph {
         let wanted = (mix(from.volume, to.volume) / contour.volume_over(least_volume)).cbrt();
         let scale = wanted.clamp(SCALES[0] * cell, SCALES[1] * cell) as f32;
         let offset = from.center.lerp(&to.center, blend.t) - self.centroid * scale;
-        let paint = |points: &[[f32; 3]], colors: &mut [[f32; 4]]| blend.colors(points, colors);
-        let paint = (from.field.has_colors() || to.field.has_colors()).then_some(&paint as _);
-        contour.write(&Finish { least_volume, scale, offset, paint }, mesh);
+        let paint = |points: &[[f32; 3]], colors: &mut [[f32; 4]], normals: &mut [[f32; 3]]| {
+            blend.paint(points, colors, normals)
+        };
+        let has_colors = from.field.has_colors || to.field.has_colors;
+        let paint = (!from.field.is_plain() || !to.field.is_plain()).then_some(&paint as _);
+        contour.write(&Finish { least_volume, scale, offset, has_colors, paint }, mesh);
         Placement { scale, offset }
     }
 

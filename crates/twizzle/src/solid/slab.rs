@@ -10,6 +10,7 @@ use crate::model::{Filter, Texture, Wrap};
 use crate::parallel::tabulate;
 use crate::sample::figure_weights;
 use crate::spatial::Tree;
+use crate::spatial::triangle::Triangle;
 use crate::{Image, Material, Mesh, Model};
 
 /// Half the slab's thickness, as a share of the figure's longer side.
@@ -39,12 +40,18 @@ pub(super) fn slab(image: &Image, resolution: usize) -> Result<Model> {
     let mut mesh = Mesh::default();
     let offset = Vector3::new(figure.corner[0], figure.corner[1], -middle * figure.cell);
     contour.write(
-        &Finish { least_volume: LEAST_VOLUME, scale: figure.cell, offset, paint: None },
+        &Finish {
+            least_volume: LEAST_VOLUME,
+            scale: figure.cell,
+            offset,
+            has_colors: false,
+            paint: None,
+        },
         &mut mesh,
     );
     // At the rim the picture is read from a little inside, where it has the figure's colours.
     let uv = |(&[x, y, _], &[nx, ny, _]): (&[f32; 3], &[f32; 3])| {
-        let inset = figure.cell.max(1.5);
+        let inset = (1.5 * figure.cell).max(1.5);
         [(x - nx * inset) / image.width() as f32, 1.0 - (y - ny * inset) / image.height() as f32]
     };
     mesh.uvs = mesh.positions.iter().zip(&mesh.normals).map(uv).collect();
@@ -127,13 +134,12 @@ impl Figure {
         let tree = Tree::new(&outline);
         tabulate(items.len(), |node| {
             let point = point_of(place_of(node as usize, *size));
-            // Between the two nearest points the outline is straight.
+            // Between the two nearest points the outline is straight, unless they face each other across a stroke.
             let [(_, a), (_, b), ..] = tree.nearest(point, u32::MAX);
             let ends = outline.get(a as usize).zip(outline.get(b as usize));
             let distance = ends.map_or(1.0, |(&a, &b)| {
-                crate::spatial::triangle::Triangle::new([a, b, b])
-                    .squared_distance(point.into())
-                    .sqrt()
+                let b = if (Vector3::from(a) - Vector3::from(b)).amax() <= 1.0 { b } else { a };
+                Triangle::new([a, b, b]).squared_distance(point.into()).sqrt()
             });
             if items[node as usize] > level { -distance } else { distance }
         })

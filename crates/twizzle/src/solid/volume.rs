@@ -99,11 +99,12 @@ impl Cell {
     #[inline(always)]
     pub fn mix<T, const N: usize>(&self, items: &[T], value: impl Fn(&T) -> [f32; N]) -> [f32; N] {
         let [x, y, z] = self.fractions;
-        let along_x = |corner: usize| {
+        let mut edges = [[0.0; N]; 4];
+        for (edge, corner) in edges.iter_mut().zip([0, 2, 4, 6]) {
             let pair = &items[self.corner(corner)..][..2];
-            lerp(value(&pair[0]), value(&pair[1]), x)
-        };
-        lerp(lerp(along_x(0), along_x(2), y), lerp(along_x(4), along_x(6), y), z)
+            *edge = lerp(value(&pair[0]), value(&pair[1]), x);
+        }
+        lerp(lerp(edges[0], edges[1], y), lerp(edges[2], edges[3], y), z)
     }
 }
 

@@ -109,9 +109,11 @@ fn a_limb_travels_and_stays_attached() {
     };
     let mesh = between(mast(-0.5), mast(0.5), 0.5);
     let tip = mesh.positions().iter().max_by(|a, b| a[1].total_cmp(&b[1])).unwrap();
-    assert!(tip[1] > 0.8 && tip[0].abs() < 0.2 , "{tip:?}");
+    assert!(tip[1] > 0.8 && tip[0].abs() < 0.2, "{tip:?}");
     let mut is_reached = Vec::from_iter(mesh.positions().iter().map(|point| point == tip));
-    let is_frontier = |is_reached: &[bool], [a, b, c]: [u32; 3]| [b, c].iter().any(|&other| is_reached[other as usize] != is_reached[a as usize]);
+    let is_frontier = |is_reached: &[bool], [a, b, c]: [u32; 3]| {
+        [b, c].iter().any(|&other| is_reached[other as usize] != is_reached[a as usize])
+    };
     while mesh.triangles().iter().any(|&triangle| is_frontier(&is_reached, triangle)) {
         for &triangle in mesh.triangles() {
             if is_frontier(&is_reached, triangle) {

@@ -17,7 +17,7 @@ pub fn write_flipbook(
     attachments: &mut dyn Attachments,
 ) -> io::Result<Vec<String>> {
     let mut builder = Builder::empty();
-    let mut animation = json!({ "name": "morph" });
+    let mut animation = json!({ "name": Flipbook::NAME });
     let mut holders = Vec::new();
     for (number, page) in book.pages.iter().enumerate() {
         let first = list(&builder.json["nodes"]).len();

@@ -61,11 +61,12 @@ pub(in crate::solid) struct Finish<'a> {
     /// Positions are multiplied by this, and then moved by `offset`.
     pub scale: f32,
     pub offset: Vector3<f32>,
+    pub has_colors: bool,
     pub paint: Option<Paint<'a>>,
 }
 
-/// Sets the colours at some points of the grid.
-type Paint<'a> = &'a (dyn Fn(&[[f32; 3]], &mut [[f32; 4]]) + Sync);
+/// Sets any colours at some points of the grid, and adjusts their normals.
+type Paint<'a> = &'a (dyn Fn(&[[f32; 3]], &mut [[f32; 4]], &mut [[f32; 3]]) + Sync);
 
 impl Contour {
     /// Finds every closed surface that passes through one of the `seeds`, in a grid of this many bricks.
@@ -182,7 +183,7 @@ impl Contour {
         let total = self.starts[self.count];
         mesh.positions.resize(total.vertex, [0.0; 3]);
         mesh.normals.resize(total.vertex, [0.0; 3]);
-        mesh.colors.resize(if finish.paint.is_some() { total.vertex } else { 0 }, [0.0; 4]);
+        mesh.colors.resize(if finish.has_colors { total.vertex } else { 0 }, [0.0; 4]);
         mesh.triangles.resize(total.triangle, [0; 3]);
         let output = Output {
             starts: &self.starts,
@@ -311,12 +312,12 @@ impl Output<'_> {
                 }
             }
         }
-        for out in normals {
+        for out in &mut *normals {
             let normal = Vector3::from(*out);
             *out = (normal * normal.norm_squared().max(f32::MIN_POSITIVE).sqrt().recip()).into();
         }
         if let Some(paint) = finish.paint {
-            paint(&patch.positions[..colors.len()], colors);
+            paint(&patch.positions[..patch.own_count], colors, normals);
         }
         let (own, copies) = numbers[..patch.edges.len()].split_at_mut(patch.own_count);
         for (number, vertex) in own.iter_mut().zip(starts.vertex as u32..) {
