@@ -1,6 +1,5 @@
 """Beside Blender, as the time that it takes to evaluate an object again after one value has changed."""
 
-
 import bpy
 import numpy as np
 

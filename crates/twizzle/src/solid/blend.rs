@@ -11,8 +11,8 @@ use crate::real::{Lanes, Real, simd_level, with_simd};
 
 /// A brick is sampled at every fourth node, then every second, then at each. A new node is only
 /// looked up if what the coarser ones say of it is nearer the surface than this. That allows for
-/// a limb of the least thickness between them, in a flow that squeezes it.
-const DOUBTFUL: [f32; 2] = [4.0, 1.5];
+/// a limb of the least thickness between them, in a flow that squeezes it by 1.6.
+const DOUBTFUL: [f32; 2] = [3.4, 1.15];
 
 pub(super) struct Blend<'a> {
     pub fields: [&'a Field; 2],
@@ -25,12 +25,11 @@ pub(super) struct Blend<'a> {
 }
 
 impl Blend<'_> {
-    /// The whole way, from start to end, of what is passing a point.
+    /// The whole way, from start to end, of what is passing a point. A fourth number pads it.
     #[inline(always)]
-    pub fn way(&self, [x, y, z]: [f32; 3]) -> Vector3<f32> {
+    pub fn way(&self, [x, y, z]: [f32; 3]) -> [f32; 4] {
         let cell = self.ways.cell([x * self.density, y * self.density, z * self.density]);
-        let [x, y, z, _] = cell.mix(&self.ways.items, |&way| way);
-        Vector3::new(x, y, z)
+        cell.mix(&self.ways.items, |&way| way)
     }
 
     /// For up to a batch of points, where what is passing each came from and where it is going,
@@ -91,10 +90,9 @@ impl Blend<'_> {
     /// Samples a brick for a contour. A node's value, and whether it is looked up or interpolated,
     /// depends only on nodes in the same faces, so two bricks agree.
     pub fn fill(&self, place: Place, samples: &mut Samples) -> bool {
-        let mut brick = Brick { first: point_of(node_of(place, [0; 3])), ways: [[0.0; 27]; 3] };
-        for (node, local) in const { &locals::<27>(3) }.iter().enumerate() {
-            let way = self.way((Vector3::from(brick.first) + Vector3::from(*local)).into());
-            [brick.ways[0][node], brick.ways[1][node], brick.ways[2][node]] = way.into();
+        let mut brick = Brick { first: point_of(node_of(place, [0; 3])), ways: [[0.0; 4]; 27] };
+        for (way, local) in brick.ways.iter_mut().zip(const { &locals::<27>(3) }) {
+            *way = self.way((Vector3::from(brick.first) + Vector3::from(*local)).into());
         }
         let mut coarse = [0.0; 27];
         self.look_up(&brick, const { &locals::<27>(3) }, &[(1 << 27) - 1], &mut coarse);
@@ -187,7 +185,8 @@ impl Blend<'_> {
                 for z in 0..3 {
                     let mut layer = zero;
                     for y in 0..3 {
-                        let ways = &brick.ways[axis][3 * (y + 3 * z)..][..3];
+                        let ways = &brick.ways[3 * (y + 3 * z)..][..3];
+                        let ways = [ways[0][axis], ways[1][axis], ways[2][axis]];
                         let row = weights[0][2].mul_add(
                             zero.constant(ways[2]),
                             weights[0][1].mul_add(zero.constant(ways[1]), weights[0][0] * ways[0]),
@@ -214,8 +213,8 @@ type Ends = [[Column; 3]; 2];
 struct Brick {
     /// Its first node.
     first: [f32; 3],
-    /// For each axis, the flow at every fourth node.
-    ways: [[f32; 27]; 3],
+    /// The flow at every fourth node.
+    ways: [[f32; 4]; 27],
 }
 
 /// The places in a brick of `side` evenly spaced nodes a side.

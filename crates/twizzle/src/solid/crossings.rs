@@ -7,6 +7,9 @@ use crate::spatial::triangle::Corners;
 /// through an edge or a corner passes through just one of the triangles there.
 const STEPS: i64 = 1 << 16;
 
+/// Up to this many crossings, looking at each is quicker than a binary search.
+const SHORT_LINE: usize = 8;
+
 pub(super) struct Crossings {
     axis: usize,
     /// Lines in a row of them.
@@ -65,7 +68,12 @@ impl Crossings {
     #[inline]
     pub fn windings(&self, node: Place) -> [i32; 2] {
         let line = self.line(node);
-        let passed = line.partition_point(|crossing| crossing.0 < node[self.axis] as f32);
+        let at = node[self.axis] as i32 as f32;
+        let passed = if line.len() <= SHORT_LINE {
+            line.iter().take_while(|crossing| crossing.0 < at).count()
+        } else {
+            line.partition_point(|crossing| crossing.0 < at)
+        };
         let after = |crossings: &[(f32, i32)]| crossings.last().map_or(0, |last| last.1);
         [after(&line[..passed]), after(&line[..passed]) - after(line)]
     }

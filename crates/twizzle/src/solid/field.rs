@@ -9,7 +9,7 @@ use super::crossings::Crossings;
 use super::volume::{BATCH, BRICK, Cell, Column, Place, Volume, lerp, node_of, place_of, point_of};
 use crate::Mesh;
 use crate::model::color_byte;
-use crate::parallel::{for_chunks, tabulate};
+use crate::parallel::{for_chunks, join, tabulate};
 use crate::real::{Lanes, Real, TWO_TO_23, simd_level, smoothstep, with_simd};
 use crate::sample::Between;
 use crate::spatial::triangle::{Corners, Triangle};
@@ -19,7 +19,7 @@ const COARSE: usize = 4;
 
 /// Distances are exact up to the first of these, and fade into the coarse grid's by the second.
 const EXACT: f32 = 1.5;
-const REACH: f32 = 3.0;
+const REACH: f32 = 2.6;
 
 /// Keeps a point that is clamped to the grid inside its last cell.
 const INSET: f32 = 1e-3;
@@ -43,8 +43,7 @@ pub(super) struct Field {
     starts: Volume<u32>,
     coarse_size: Place,
     /// The coarse grid, and then each fine brick with all its faces. They are negative inside.
-    /// Each has the next one in its upper half, so that one load fetches a cell's edge.
-    distances: Vec<u32>,
+    distances: Vec<i16>,
     /// Laid out as the distances are, or empty if the shape is plain.
     looks: Vec<[u8; 8]>,
     pub has_colors: bool,
@@ -70,7 +69,11 @@ impl Field {
         };
         let vertex_looks =
             Vec::from_iter(tilts.iter().enumerate().map(|(vertex, &tilt)| look(vertex, tilt)));
-        let closest = closest_vertices(surface, bricks.map(|count| count * BRICK / COARSE + 1));
+        let (band, closest) = join(
+            true,
+            || Band::new(triangles, bricks, REACH),
+            || closest_vertices(surface, bricks.map(|count| count * BRICK / COARSE + 1)),
+        );
         let coarse_size = closest.size;
         let coarse = Volume {
             size: coarse_size,
@@ -89,7 +92,6 @@ impl Field {
             );
         }
 
-        let band = Band::new(triangles, bricks, REACH);
         let mut starts = Volume::new(bricks, NONE);
         let mut fine = Vec::new();
         // A node on a brick's lower faces is also one of the bricks' before it.
@@ -135,11 +137,8 @@ impl Field {
             }
         });
         let last = bricks.map(|count| (count * BRICK) as f32 - INSET);
-        let steps = |distance: f32| {
-            u32::from((distance * STEPS + 0.5_f32.copysign(distance)) as i16 as u16)
-        };
-        let distances =
-            distances.windows(2).map(|pair| steps(pair[0]) | steps(pair[1]) << 16).collect();
+        let steps = |distance: &f32| (distance * STEPS + 0.5_f32.copysign(*distance)) as i16;
+        let distances = distances.iter().map(steps).collect();
         Self { starts, coarse_size, distances, looks, has_colors, last }
     }
 
@@ -176,8 +175,7 @@ impl Field {
     /// A located point's first item, the strides to its cell's other corners, and its cells for each of the grid's.
     #[inline(always)]
     fn corner(&self, found: &Located, point: usize) -> (usize, Place, f32) {
-        let index =
-            |kind: usize| (found.indices[kind][point].to_bits() - TWO_TO_23.to_bits()) as usize;
+        let index = |kind: usize| found.index(kind, point);
         let [width, height, _] = self.coarse_size;
         match self.starts.items[index(0)] {
             NONE => (index(2), [1, width, width * height], 1.0 / COARSE as f32),
@@ -196,11 +194,21 @@ impl Field {
         let mut edges = [[0; BATCH]; 4];
         let mut densities = [0.0; BATCH];
         for point in 0..count.min(BATCH) {
-            let (first, [_, row, layer], density) = self.corner(&found, point);
-            densities[point] = density;
-            for (edges, offset) in edges.iter_mut().zip([0, row, layer, row + layer]) {
-                edges[point] = self.distances[first + offset];
-            }
+            let start = self.starts.items[found.index(0, point)];
+            // A fine brick's strides are known, so its cell needs only one bounds check.
+            let rest = self.distances.get((start as usize).saturating_add(found.index(1, point))..);
+            let cell = rest
+                .and_then(<[i16]>::first_chunk::<{ SIDE * SIDE + SIDE + 2 }>)
+                .filter(|_| start != NONE);
+            let values = if let Some(cell) = cell {
+                densities[point] = 1.0;
+                edges_of(cell, SIDE, SIDE * SIDE)
+            } else {
+                let (first, [_, row, layer], density) = self.corner(&found, point);
+                densities[point] = density;
+                edges_of(&self.distances[first..], row, layer)
+            };
+            [edges[0][point], edges[1][point], edges[2][point], edges[3][point]] = values;
         }
         let mut distances = [0.0; BATCH];
         for start in (0..count).step_by(Lanes::<S>::COUNT) {
@@ -264,6 +272,21 @@ struct Located {
     within: [Column; 3],
     /// The index of the brick, of the node in it, and of the coarse node, each in a float's low bits.
     indices: [Column; 3],
+}
+
+/// The four edges along x of the cell that starts a list, each with its two ends in its two halves.
+#[inline(always)]
+fn edges_of(cell: &[i16], row: usize, layer: usize) -> [u32; 4] {
+    let edge =
+        |start: usize| u32::from(cell[start] as u16) | u32::from(cell[start + 1] as u16) << 16;
+    [edge(0), edge(row), edge(layer), edge(row + layer)]
+}
+
+impl Located {
+    #[inline(always)]
+    fn index(&self, kind: usize, point: usize) -> usize {
+        (self.indices[kind][point].to_bits() - TWO_TO_23.to_bits()) as usize
+    }
 }
 
 #[inline(always)]

@@ -69,8 +69,11 @@ impl SolidSequence {
         book.show(0.0, first_model);
         for (number, morph) in morphs.iter().enumerate() {
             let start = self.plan.period() * number as u32 + self.plan.hold;
+            let travel = self.plan.travel.as_secs_f32();
+            let inset =
+                ((LEAST_REST - self.plan.hold.as_secs_f32()) / 2.0).clamp(0.0, travel / 10.0);
             let time =
-                |t: f32| start.as_secs_f32() + self.time_share(t) * self.plan.travel.as_secs_f32();
+                |t: f32| start.as_secs_f32() + inset + self.time_share(t) * (travel - 2.0 * inset);
             for step in 0..PAGES {
                 let page = if morph.is_reversed { PAGES - 1 - step } else { number * PAGES + step };
                 book.show(time(step as f32 / PAGES as f32), page);
@@ -138,8 +141,10 @@ impl SolidMorph {
 
 /// Where points of one in-between's surface are on another's: along the flow, and then onto that surface.
 fn followed(points: &[[f32; 3]], now: &Blend<'_>, then: &Blend<'_>) -> Vec<[f32; 3]> {
-    let carried =
-        |&point: &[f32; 3]| (Vector3::from(point) + now.way(point) * (then.t - now.t)).into();
+    let carried = |&point: &[f32; 3]| {
+        (Vector3::from(point) + nalgebra::Vector4::from(now.way(point)).xyz() * (then.t - now.t))
+            .into()
+    };
     let mut points: Vec<[f32; 3]> = points.iter().map(carried).collect();
     let mut distances = vec![0.0; points.len()];
     for _ in 0..SETTLING_STEPS {

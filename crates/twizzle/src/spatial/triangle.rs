@@ -19,6 +19,7 @@ pub(crate) struct Triangle {
 }
 
 impl Triangle {
+    #[inline]
     pub fn new([a, b, c]: Corners) -> Self {
         /// Under this sine between its edges, a triangle's normal is mostly rounding.
         const LEAST_SINE: f32 = 1e-5;

@@ -186,6 +186,8 @@ impl Patch {
     }
 
     fn measure(&mut self) {
+        /// Each of a triangle's three corners counts six times its cone's volume.
+        const CORNER_SHARE: f32 = 1.0 / 18.0;
         self.normals.resize(self.positions.len(), [0.0; 4]);
         for &[a, b, c] in &self.triangles {
             let [a, b, c] = [a as usize, b as usize, c as usize];
@@ -199,8 +201,12 @@ impl Patch {
                 }
             }
         }
+        if let [only] = &mut self.volumes[..] {
+            *only = self.normals.iter().map(|normal| normal[3]).sum::<f32>() * CORNER_SHARE;
+            return;
+        }
         for (normal, &piece) in self.normals.iter().zip(&self.piece_of) {
-            self.volumes[piece as usize] += normal[3] * (1.0 / (6.0 * 3.0));
+            self.volumes[piece as usize] += normal[3] * CORNER_SHARE;
         }
     }
 
