@@ -3,6 +3,7 @@
 mod attribute;
 mod bounds;
 mod convert;
+#[cfg(feature = "gltf")]
 mod flipbook;
 mod history;
 mod image;
@@ -23,6 +24,7 @@ mod weld;
 pub use attribute::{Attribute, NumberType};
 pub(crate) use attribute::{gather, gather_attributes};
 pub use bounds::Bounds;
+#[cfg(feature = "gltf")]
 pub use flipbook::Flipbook;
 pub(crate) use history::{Conversion, Edit, Warp};
 pub use image::{Image, color_byte, linear_to_srgb, srgb_to_linear};

@@ -9,7 +9,7 @@
 mod choreography;
 #[cfg(all(feature = "matching", feature = "sample"))]
 mod facing;
-#[cfg(all(feature = "matching", feature = "sample"))]
+#[cfg(all(feature = "matching", feature = "sample", feature = "gltf"))]
 pub(crate) mod flipbook;
 mod formula;
 #[cfg(all(feature = "matching", feature = "sample"))]

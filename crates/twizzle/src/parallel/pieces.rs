@@ -103,11 +103,19 @@ pub(crate) fn tabulate<T: Clone + Default + Send>(
     count: usize,
     make: impl Fn(u32) -> T + Sync,
 ) -> Vec<T> {
-    let mut items = vec![T::default(); count];
-    for_pieces(&mut items[..], WORTH_TABULATING, |start, piece| {
+    tabulate_with(count, &|start, piece| {
         for (item, number) in piece.iter_mut().zip(start as u32..) {
             *item = make(number);
         }
-    });
+    })
+}
+
+/// The part of [`tabulate`] that is compiled once for each type, and not for each caller.
+fn tabulate_with<T: Clone + Default + Send>(
+    count: usize,
+    fill: &(dyn Fn(usize, &mut [T]) + Sync),
+) -> Vec<T> {
+    let mut items = vec![T::default(); count];
+    share_out(&mut items[..], PIECE_ALIGNMENT, WORTH_TABULATING, fill);
     items
 }

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use super::Show;
 use crate::error::{Error, Result, require_of};
+#[cfg(feature = "gltf")]
 use crate::model::Flipbook;
 use crate::solid::SolidFrame;
 use crate::{Mesh, Model};
@@ -46,6 +47,7 @@ impl Show {
     }
 
     /// A morph as an animation for other programs.
+    #[cfg(feature = "gltf")]
     pub fn flipbook(&self, progress: &mut dyn FnMut(f32) -> ControlFlow<()>) -> Result<Flipbook> {
         match self {
             Self::Morph(sequence) => sequence.flipbook(),

@@ -37,7 +37,9 @@ mod contour;
 mod volume;
 
 // Out to other programs.
+#[cfg(feature = "gltf")]
 mod flipbook;
+#[cfg(feature = "gltf")]
 mod simplify;
 
 pub use morph::{SolidFrame, SolidMorph};
