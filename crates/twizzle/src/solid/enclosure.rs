@@ -207,7 +207,7 @@ impl Enclosure<'_> {
         )
     }
 
-    /// The opaque colour and the tilt for a vertex of the surface, if a triangle is near.
+    /// The opaque colour and the tilt for a vertex of the surface, if a visible triangle is near.
     fn look(
         &self,
         point: [f32; 3],
@@ -220,6 +220,10 @@ impl Enclosure<'_> {
         let ends = if is_low_outside { [low, high] } else { [high, low] };
         let (part, between) =
             self.closest(ends.into_iter().find_map(|node| self.band.nearest_to(node))?, point);
+        // What alpha cuts away often hides black, and is painted as a hole's cap is.
+        if between.is_cut_away(part) {
+            return None;
+        }
         let [red, green, blue, _] = between.color(part);
         let shaded =
             between.mix(&part.mesh.normals).and_then(|own| Vector3::from(own).try_normalize(0.0));
@@ -251,6 +255,9 @@ fn paint_caps(Mesh { colors, triangles, .. }: &mut Mesh) {
             false
         });
         if painted.is_empty() {
+            for color in colors.iter_mut().filter(|color| color[3] == 0.0) {
+                *color = [1.0; 4];
+            }
             return;
         }
         for (vertex, color) in painted {

@@ -187,6 +187,19 @@ fn colours_of_materials_and_vertices_mix() {
 }
 
 #[test]
+fn the_colour_under_what_alpha_cuts_away_is_never_shown() {
+    use twizzle::model::{Alpha, Filter, Texture, Wrap};
+    let image =
+        Image::from_fn(8, 8, |x, _| if x % 4 == 0 { [0; 4] } else { [0, 255, 0, 255] }).unwrap();
+    let mut model = Model::from(ball(1.0, [0.0; 3]));
+    let material = &mut model.parts[0].material;
+    material.texture =
+        Some(Texture { image: image.into(), wrap: [Wrap::Repeat; 2], filter: Filter::Nearest });
+    material.alpha = Alpha::Mask(0.5);
+    assert!(solid(model).colors().unwrap().iter().all(|color| color[1] > 0.99 && color[0] < 0.01));
+}
+
+#[test]
 fn shapes_are_turned_to_agree_unless_told_otherwise() {
     let along_x = all([block([3.0, 1.0, 1.0], [0.0; 3]), ball(0.7, [1.5, 1.0, 0.0])]);
     let along_z = all([block([1.0, 1.0, 3.0], [0.0; 3]), ball(0.7, [0.0, 1.0, 1.5])]);
