@@ -48,8 +48,8 @@ pub struct SolidMorph {
     centroid: Vector3<f32>,
 }
 
-/// The buffers that [`SolidMorph::mesh_at`] works in. Keep one from frame to frame: once it has
-/// grown to the largest in-between, nothing more is allocated for it.
+/// The buffers that [`SolidMorph::mesh_at`] works in. Keep one from frame to frame, so that
+/// their memory is used again.
 #[derive(Debug, Default)]
 pub struct SolidFrame {
     mesh: Mesh,
