@@ -11,7 +11,7 @@
 //! # Ok::<(), twizzle::Error>(())
 //! ```
 //!
-//! Morph any shape into any other, as a [`solid`] surface or as points:
+//! Morph any shape into any other, as points or, with the `solid` feature, as a surface:
 //!
 //! ```
 //! use twizzle::{Choreography, Sequence, shapes};
