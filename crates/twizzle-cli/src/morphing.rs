@@ -1,5 +1,6 @@
 //! The options for a morph, which `morph` and `render` share.
 
+use std::path::Path;
 use std::time::Duration;
 
 use twizzle::morph::{Choreography, Easing, Motion};
@@ -8,7 +9,7 @@ use twizzle::show::Show;
 
 use crate::Result;
 use crate::files::UpAxis;
-use crate::terminal::{say, with_progress};
+use crate::terminal::{name, say, with_progress};
 use crate::values::{finite, seconds};
 
 #[derive(clap::Args)]
@@ -100,6 +101,9 @@ impl MorphOptions {
         if let Some(duration) = duration {
             let left = duration.as_secs_f64() - plan.hold.as_secs_f64() * holds;
             plan.travel = Duration::try_from_secs_f64(left / travels).ok().filter(|travel| !travel.is_zero()).ok_or_else(|| {
+                if duration.is_zero() {
+                    return "--duration must be above zero".to_owned();
+                }
                 format!("--duration {duration:?} leaves no time to morph after {shapes} holds of {:?}", plan.hold)
             })?;
         }
@@ -118,6 +122,7 @@ impl MorphOptions {
     pub fn prepare(
         &self,
         mut shapes: Vec<Shape>,
+        paths: &[&Path],
         plan: &Choreography,
         is_surface: bool,
     ) -> Result<Show> {
@@ -139,9 +144,11 @@ impl MorphOptions {
             Show::morphing(&shapes, plan, is_surface, progress)
         });
         let show = show.map_err(|error| match error {
-            twizzle::Error::Parameter { name, .. } if name.contains("solid") => {
-                format!("{error}. Give --points N for that").into()
-            }
+            twizzle::Error::NotSolid { shape, found } => format!(
+                "{} cannot be made solid: it is {found}. Give --points N for a point morph",
+                name(paths[shape])
+            )
+            .into(),
             _ => Box::<dyn std::error::Error + Send + Sync>::from(error),
         })?;
         let turns = match &show {

@@ -59,6 +59,13 @@ pub enum Error {
         /// The names most like it, closest first.
         close: Vec<String>,
     },
+    /// A shape cannot take part in a solid morph. A point morph takes any shape.
+    NotSolid {
+        /// The shape, counted from 0.
+        shape: usize,
+        /// What it is instead.
+        found: &'static str,
+    },
     /// A progress callback asked to stop.
     Cancelled,
     /// The job is past a stated limit.
@@ -103,6 +110,11 @@ impl fmt::Display for Error {
                 write!(f, "the closest are {closest:?}")?;
                 others.iter().try_for_each(|other| write!(f, ", {other:?}"))
             }
+            Self::NotSolid { shape, found } => write!(
+                f,
+                "shape {} cannot be made solid: it is {found}; a point morph takes any shape",
+                shape + 1
+            ),
             Self::Cancelled => write!(f, "cancelled"),
             // A count that has overflowed says nothing.
             Self::Limit { what, limit, found: usize::MAX } => {

@@ -102,7 +102,8 @@ impl Morph {
                     .into(),
             );
         }
-        let show = self.morph.prepare(shapes, &plan, is_surface)?;
+        let paths = Vec::from_iter(self.files.iter().map(PathBuf::as_path));
+        let show = self.morph.prepare(shapes, &paths, &plan, is_surface)?;
         match self.time {
             Some(time) => {
                 let morph = (time as usize).min(last - 1);

@@ -28,13 +28,9 @@ impl Image {
     /// Paints each pixel with `paint(x, y)`.
     pub fn from_fn(width: u32, height: u32, paint: impl Fn(u32, u32) -> [u8; 4]) -> Result<Self> {
         require_at_most("pixels", Self::LIMIT, (width as usize).saturating_mul(height as usize))?;
-        require_of(
-            &[width, height],
-            width > 0 && height > 0,
-            "an image's width and height",
-            "above zero",
-        )?;
-        let places = (0..height).flat_map(|y| (0..width).map(move |x| (x, y)));
+        // With no width, four billion rows would take seconds to find empty.
+        let places =
+            (0..if width == 0 { 0 } else { height }).flat_map(|y| (0..width).map(move |x| (x, y)));
         Self::new(width, height, places.map(|(x, y)| paint(x, y)).collect())
     }
 

@@ -18,7 +18,7 @@ pub(crate) use dual::Dual;
 pub(crate) use interval::Interval;
 pub(crate) use lanes::{BLOCK, Lanes, TWO_TO_23, padded, simd_level, streaming_level, with_simd};
 pub use real::Real;
-pub(crate) use real::{TURNS_PER_RADIAN, smoothstep};
+pub(crate) use real::{TURNS_PER_RADIAN, lerp, mix, smoothstep};
 pub(crate) use shuffle::Shuffle;
 pub(crate) use sparse::Sparse;
 pub use tape::Language;

@@ -155,6 +155,20 @@ pub(super) fn polynomial_atan2<T: Real>(y: T, x: T) -> T {
     y.if_below(zero, -angle, angle)
 }
 
+#[cfg_attr(optimised, inline(always))]
+pub(crate) fn mix<T: Real>(from: T, to: T, t: T) -> T {
+    (to - from).mul_add(t, from)
+}
+
+/// [`mix`] for each number of a list.
+#[inline(always)]
+pub(crate) fn lerp<const N: usize>(mut from: [f32; N], to: [f32; N], t: f32) -> [f32; N] {
+    for index in 0..N {
+        from[index] = mix(from[index], to[index], t);
+    }
+    from
+}
+
 /// Rises from 0 to 1 as `x` does, and is level at both ends.
 #[cfg_attr(optimised, inline(always))]
 pub(crate) fn smoothstep<T: Real>(x: T) -> T {

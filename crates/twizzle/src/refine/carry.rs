@@ -2,9 +2,9 @@
 
 use nalgebra::Vector3;
 
-use super::points::between;
 use super::surface::{EdgeSplit, Surface};
 use crate::model::{Attribute, Target, gather_attributes};
+use crate::real::lerp;
 use crate::{Deformer, Mesh, Model};
 use rustc_hash::FxHashMap;
 
@@ -99,7 +99,7 @@ fn extended<const N: usize>(values: &[[f32; N]], edge_splits: &[EdgeSplit]) -> V
     let mut all = Vec::with_capacity(values.len() + edge_splits.len());
     all.extend(values);
     for split in edge_splits.iter() {
-        all.push(between(all[split.parents[0] as usize], all[split.parents[1] as usize], split.t))
+        all.push(lerp(all[split.parents[0] as usize], all[split.parents[1] as usize], split.t))
     }
     all
 }

@@ -5,6 +5,7 @@ use nalgebra::Vector3;
 
 use crate::deform::{Job, run};
 use crate::model::{gather, position_key, weld};
+use crate::real::lerp;
 use crate::{Deformer, Model};
 
 pub(super) struct Points<'a> {
@@ -73,9 +74,9 @@ impl<'a> Points<'a> {
 
     /// Adds the point at `t` from `a` to `b`.
     pub fn add(&mut self, [a, b]: [u32; 2], t: f32) -> u32 {
-        self.rest.push(between(self.rest[a as usize], self.rest[b as usize], t));
+        self.rest.push(lerp(self.rest[a as usize], self.rest[b as usize], t));
         for weights in self.weights.iter_mut().filter(|weights| !weights.is_empty()) {
-            weights.extend(between([weights[a as usize]], [weights[b as usize]], t));
+            weights.extend(lerp([weights[a as usize]], [weights[b as usize]], t));
         }
         self.rest.len() as u32 - 1
     }
@@ -105,8 +106,4 @@ impl<'a> Points<'a> {
         }
         self.moved.extend(points);
     }
-}
-
-pub(super) fn between<const N: usize>(a: [f32; N], b: [f32; N], t: f32) -> [f32; N] {
-    std::array::from_fn(|i| a[i] + (b[i] - a[i]) * t)
 }

@@ -22,6 +22,8 @@ pub(super) struct Blend<'a> {
     /// The ways' nodes for each cell.
     pub density: f32,
     pub t: f32,
+    /// The width of the fillet where the two surfaces cross.
+    pub fillet: f32,
 }
 
 impl Blend<'_> {
@@ -55,10 +57,14 @@ impl Blend<'_> {
     fn blended(&self, ends: &Ends, count: usize) -> Column {
         let mut distances = self.fields[0].distances(&ends[0], count);
         let union = self.t.min(1.0 - self.t);
+        let rounding = 0.5 / self.fillet.max(f32::EPSILON);
         for (a, b) in distances.iter_mut().zip(self.fields[1].distances(&ends[1], count)) {
             // The last term leans to the union, which is reached half way. Without it, thin limbs
-            // that the flow does not line up exactly would melt.
-            *a += (b - *a) * self.t - union * (*a - b).abs();
+            // that the flow does not line up exactly would melt. Its crease, where the two surfaces
+            // cross, is rounded off by a parabola.
+            let apart = (*a - b).abs();
+            let within = (self.fillet - apart).max(0.0);
+            *a += (b - *a) * self.t - union * (apart + within * within * rounding);
         }
         distances
     }

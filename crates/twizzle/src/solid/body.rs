@@ -21,7 +21,7 @@ const MARGIN: f32 = 6.5;
 const SCAN_DENSITY: usize = 3;
 
 /// Points inside each shape that are matched. The flow is blurred, so more change little.
-const POINTS: usize = 32_768;
+const POINTS: usize = 16_384;
 
 #[derive(Debug)]
 pub(super) struct Body {
@@ -40,13 +40,9 @@ pub(super) struct Body {
     pub volume: f64,
 }
 
-/// The error for a shape that cannot be made solid.
-pub(super) fn not_solid(found: &str) -> Error {
-    Error::Parameter {
-        name: "a shape in a solid morph",
-        expected: "a mesh, a picture or a scan with normals (a point morph takes any shape)",
-        found: Some(found.to_owned()),
-    }
+/// The error for a shape that cannot be made solid. The sequence fills in which one it is.
+pub(super) fn not_solid(found: &'static str) -> Error {
+    Error::NotSolid { shape: 0, found }
 }
 
 impl Body {

@@ -262,7 +262,7 @@ fn paint_caps(Mesh { colors, triangles, .. }: &mut Mesh) {
         }
         for (vertex, color) in painted {
             let own = &mut colors[vertex as usize];
-            *own = if own[3] > 0.0 { super::volume::lerp(*own, color, 0.5) } else { color };
+            *own = if own[3] > 0.0 { crate::real::lerp(*own, color, 0.5) } else { color };
         }
     }
 }

@@ -27,7 +27,7 @@ const COLORED_VERTEX: usize = 10 * 12;
 const LEAST_REST: f32 = 0.04;
 
 /// Steps that a vertex takes toward a later surface, and the most cells that it moves in each.
-const SETTLING_STEPS: usize = 4;
+const SETTLING_STEPS: usize = 8;
 const LONGEST_STEP: f32 = 1.0;
 
 impl SolidSequence {

@@ -2,23 +2,30 @@
 
 use nalgebra::Vector3;
 
-use super::volume::{Place, Volume, lerp};
+use super::volume::{Place, Volume};
 use crate::parallel::map;
+use crate::real::lerp;
 
 /// The flow is prepared at this many equal steps of time, and interpolated between them.
 const STEPS: usize = 8;
 
 /// The finest blur's deviation, as a share of the shapes' size. With less, a limb is torn from
 /// its body where the matching jumps; with more, it is left behind.
-const FINEST_BLUR: f32 = 0.06;
+const FINEST_BLUR: f32 = 0.13;
 
 /// Blurs, each twice as wide as the last and with this much of its weight. A wide one only counts
 /// where the narrower ones find no points.
-const BLURS: usize = 4;
+const BLURS: usize = 3;
 const WIDER_WEIGHT: f32 = 0.03;
 
 /// The grid's spacing, as a share of the shapes' size.
-const SPACING: f32 = 0.04;
+const SPACING: f32 = 0.05;
+
+/// How crowded a place is, is measured by a blur of this deviation, as a share of the shapes' size.
+const CROWD_BLUR: f32 = 0.08;
+
+/// A place counts as no emptier than this, in blurred counts for each pair, so that a stray point does not rule.
+const LEAST_CROWD: f32 = 6e-5;
 
 /// Each node has the whole way, from start to end, of what is passing it. A fourth number pads it.
 pub(super) type Ways = Volume<[f32; 4]>;
@@ -36,7 +43,9 @@ impl Flow {
         let density = 1.0 / (SPACING * size);
         let nodes = cells.map(|count| (count as f32 * density) as usize + 2);
         let keys = map((0..=STEPS).collect(), |step: usize| {
-            smoothed(&splatted(pairs, step as f32 / STEPS as f32, nodes, density))
+            let mut sums = splatted(pairs, step as f32 / STEPS as f32, nodes, density);
+            favor_thin_parts(&mut sums, pairs.len());
+            smoothed(&sums)
         });
         Self { keys, density }
     }
@@ -75,16 +84,22 @@ fn splatted(pairs: &[[Vector3<f32>; 2]], t: f32, nodes: Place, density: f32) -> 
     sums
 }
 
+/// Weighs each node by the inverse square of how crowded it is. A limb has few points beside its
+/// body's, and would otherwise have no say in the flow round it.
+fn favor_thin_parts(sums: &mut Ways, pairs: usize) {
+    let crowds = blurred(sums, CROWD_BLUR / SPACING);
+    for (sum, crowd) in sums.items.iter_mut().zip(crowds.items) {
+        let weight = (crowd[3] / (LEAST_CROWD * pairs as f32)).max(1.0).powi(-2);
+        *sum = sum.map(|value| value * weight);
+    }
+}
+
 /// The mean way near each node (normalised convolution).
 fn smoothed(sums: &Ways) -> Ways {
     let mut total = Volume::new(sums.size, [0.0; 4]);
     for level in 0..BLURS as i32 {
         let deviation = FINEST_BLUR / SPACING * 2_f32.powi(level);
-        let mut blurred = blurred_and_turned(sums, deviation);
-        for _ in 0..2 {
-            blurred = blurred_and_turned(&blurred, deviation);
-        }
-        for (total, item) in total.items.iter_mut().zip(blurred.items) {
+        for (total, item) in total.items.iter_mut().zip(blurred(sums, deviation).items) {
             add(total, item, WIDER_WEIGHT.powi(level));
         }
     }
@@ -92,6 +107,11 @@ fn smoothed(sums: &Ways) -> Ways {
         *item = item.map(|sum| sum / item[3].max(f32::MIN_POSITIVE));
     }
     total
+}
+
+fn blurred(volume: &Ways, deviation: f32) -> Ways {
+    let once = blurred_and_turned(volume, deviation);
+    blurred_and_turned(&blurred_and_turned(&once, deviation), deviation)
 }
 
 /// Blurs along z, where whole layers are added, and makes that the x axis. Three turns blur it all.

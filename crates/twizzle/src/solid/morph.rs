@@ -30,6 +30,12 @@ const CRUMB_FADE: f64 = 0.2;
 /// and a ball, the full amount would make it far longer than either.
 const SCALES: [f64; 2] = [0.75, 1.12];
 
+/// An in-between keeps the cube root of its swelling, up to this. With none, it visibly shrinks.
+const MOST_SWELLING: f64 = 1.15;
+
+/// The fillets' width half way, as a share of the shapes' size.
+const FILLET: f32 = 0.07;
+
 /// Brick corners from which threads pay for waking.
 const WORTH_THREADS: usize = 4096;
 
@@ -43,6 +49,7 @@ pub struct SolidMorph {
     flow: Arc<Flow>,
     /// It runs from the second body to the first.
     pub(super) is_reversed: bool,
+    resolution: usize,
     bricks: Place,
     /// Where the bodies' centroids are in the morph's grid.
     centroid: Vector3<f32>,
@@ -78,7 +85,7 @@ impl SolidMorph {
         };
         let pairs = Vec::from_iter(from.points.iter().zip(order.indices()).map(pair));
         let flow = Flow::new(&pairs, node_of(bricks, [0; 3]), resolution as f32).into();
-        Ok(Self { bodies, flow, is_reversed: false, bricks, centroid })
+        Ok(Self { bodies, flow, is_reversed: false, resolution, bricks, centroid })
     }
 
     pub(super) fn reversed(&self) -> Self {
@@ -115,10 +122,12 @@ impl SolidMorph {
         let mix = |from: f64, to: f64| from + (to - from) * t;
         let least_volume =
             contour.largest_volume() * CRUMB * (t.min(1.0 - t) / CRUMB_FADE).min(1.0);
-        // Carrying one shape into another swells it, so it is scaled to a volume between theirs.
+        // Carrying one shape into another swells it, so it is scaled toward a volume between theirs.
         let cell = mix(from.cell.into(), to.cell.into());
-        let wanted = (mix(from.volume, to.volume) / contour.volume_over(least_volume)).cbrt();
-        let scale = wanted.clamp(SCALES[0] * cell, SCALES[1] * cell) as f32;
+        let swelling =
+            contour.volume_over(least_volume) * cell.powi(3) / mix(from.volume, to.volume);
+        let kept = swelling.cbrt().clamp(1.0, MOST_SWELLING);
+        let scale = ((kept / swelling).cbrt().clamp(SCALES[0], SCALES[1]) * cell) as f32;
         let offset = from.center.lerp(&to.center, blend.t) - self.centroid * scale;
         let paint = |points: &[[f32; 3]], colors: &mut [[f32; 4]], normals: &mut [[f32; 3]]| {
             blend.paint(points, colors, normals)
@@ -137,6 +146,7 @@ impl SolidMorph {
             offsets: self.bodies.each_ref().map(|body| body.centroid - self.centroid),
             ways,
             density: self.flow.density,
+            fillet: FILLET * self.resolution as f32 * 4.0 * t * (1.0 - t),
             t,
         }
     }

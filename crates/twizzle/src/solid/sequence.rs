@@ -137,11 +137,7 @@ impl SolidSequence {
 /// Says which shape could not be made solid.
 fn numbered(error: Error, number: usize) -> Error {
     match error {
-        Error::Parameter { name, expected, found: Some(found) } => Error::Parameter {
-            name,
-            expected,
-            found: Some(format!("{found} (shape {})", number + 1)),
-        },
+        Error::NotSolid { found, .. } => Error::NotSolid { shape: number, found },
         other => other,
     }
 }

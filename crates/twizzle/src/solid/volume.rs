@@ -1,5 +1,7 @@
 //! Dense grids. Throughout this module, lengths are in cells and grid nodes are at whole numbers.
 
+use crate::real::lerp;
+
 /// Cells along each side of a brick. Only the bricks near a surface are ever stored or visited.
 pub(super) const BRICK: usize = 8;
 
@@ -106,12 +108,4 @@ impl Cell {
         }
         lerp(lerp(edges[0], edges[1], y), lerp(edges[2], edges[3], y), z)
     }
-}
-
-#[inline(always)]
-pub(super) fn lerp<const N: usize>(mut from: [f32; N], to: [f32; N], t: f32) -> [f32; N] {
-    for index in 0..N {
-        from[index] += (to[index] - from[index]) * t;
-    }
-    from
 }

@@ -13,6 +13,7 @@ use crate::{Result, steps};
 impl Render {
     pub(super) fn show(&self, files: &mut Files) -> Result<Show> {
         let mut shapes = Vec::new();
+        let mut paths = Vec::new();
         let mut steps = Vec::<Step>::new();
         let mut weights = Vec::new();
         for input in &self.inputs {
@@ -23,7 +24,10 @@ impl Render {
             match text.find([':', '=']).map(|mark| &text[mark..=mark]).filter(|_| !is_file) {
                 Some(":") => steps.push(text.parse()?),
                 Some(_) => weights.push(crate::commands::blend::weight(&text)?),
-                None => shapes.push(files.open_shape(input)?),
+                None => {
+                    shapes.push(files.open_shape(input)?);
+                    paths.push(input.as_path());
+                }
             }
         }
         if shapes.len() > 1 {
@@ -43,7 +47,7 @@ impl Render {
                 shapes.len(),
                 self.duration,
             )?;
-            return self.morph.prepare(shapes, &plan, is_surface);
+            return self.morph.prepare(shapes, &paths, &plan, is_surface);
         }
         let Some(Shape::Model(model)) = shapes.pop() else {
             return Err("expected a model, or two or more shapes to morph between".into());

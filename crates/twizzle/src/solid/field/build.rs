@@ -6,12 +6,12 @@ use super::{COARSE, Field, STEPS, UPRIGHT, unpack};
 use crate::Mesh;
 use crate::model::color_byte;
 use crate::parallel::{for_chunks, join, tabulate};
-use crate::real::smoothstep;
+use crate::real::{lerp, smoothstep};
 use crate::sample::Between;
 use crate::solid::band::{Band, NONE};
 use crate::solid::contour::{NODES, SIDE};
 use crate::solid::crossings::Crossings;
-use crate::solid::volume::{BRICK, Place, Volume, lerp, node_of, place_of, point_of};
+use crate::solid::volume::{BRICK, Place, Volume, node_of, place_of, point_of};
 use crate::spatial::triangle::{Corners, Triangle};
 
 /// Distances are exact up to the first of these, and fade into the coarse grid's by the second.
@@ -41,6 +41,7 @@ impl Field {
             let [red, green, blue, alpha] = surface.colors.get(vertex).copied().unwrap_or([1.0; 4]);
             [red, green, blue, alpha, UPRIGHT + x, UPRIGHT + y, UPRIGHT + z, 0.0]
         };
+        let tilts = if has_looks { tilts } else { &[] };
         let vertex_looks =
             Vec::from_iter(tilts.iter().enumerate().map(|(vertex, &tilt)| look(vertex, tilt)));
         let (band, closest) = join(

@@ -2,7 +2,7 @@
 
 use fearless_simd::prelude::*;
 
-use crate::real::{Lanes, Real, TWO_TO_23, simd_level, with_simd};
+use crate::real::{Lanes, Real, TWO_TO_23, mix, simd_level, with_simd};
 use crate::solid::band::NONE;
 use crate::solid::contour::SIDE;
 use crate::solid::volume::{BATCH, BRICK, Cell, Column, Place, Volume};
@@ -181,11 +181,6 @@ impl Located {
     fn index(&self, kind: usize, point: usize) -> usize {
         (self.indices[kind][point].to_bits() - TWO_TO_23.to_bits()) as usize
     }
-}
-
-#[inline(always)]
-fn mix<T: Real>(from: T, to: T, t: T) -> T {
-    (to - from).mul_add(t, from)
 }
 
 #[inline(always)]
