@@ -14,6 +14,10 @@ use crate::real::{Lanes, Real, simd_level, with_simd};
 /// a limb of the least thickness between them, in a flow that squeezes it by 1.6.
 const DOUBTFUL: [f32; 2] = [3.4, 1.15];
 
+/// How far a fillet stands out, beside its width. With less it eats into thin limbs, and with more
+/// the surface leaves the band in which distances are exact, and gets bumpy.
+const SWELL: f32 = 0.2;
+
 pub(super) struct Blend<'a> {
     pub fields: [&'a Field; 2],
     /// What takes a point of the morph's grid to each field's.
@@ -57,14 +61,15 @@ impl Blend<'_> {
     fn blended(&self, ends: &Ends, count: usize) -> Column {
         let mut distances = self.fields[0].distances(&ends[0], count);
         let union = self.t.min(1.0 - self.t);
-        let rounding = 0.5 / self.fillet.max(f32::EPSILON);
+        let sharpness = self.fillet.max(f32::EPSILON).recip();
         for (a, b) in distances.iter_mut().zip(self.fields[1].distances(&ends[1], count)) {
             // The last term leans to the union, which is reached half way. Without it, thin limbs
             // that the flow does not line up exactly would melt. Its crease, where the two surfaces
-            // cross, is rounded off by a parabola.
+            // cross, is rounded off by a cubic.
             let apart = (*a - b).abs();
-            let within = (self.fillet - apart).max(0.0);
-            *a += (b - *a) * self.t - union * (apart + within * within * rounding);
+            let within = (1.0 - apart * sharpness).max(0.0);
+            let rounding = within * within * (SWELL * self.fillet - (1.0 - 2.0 * SWELL) * apart);
+            *a += (b - *a) * self.t - union * (apart + rounding);
         }
         distances
     }
