@@ -1,7 +1,7 @@
 use std::hint::black_box;
 
 use criterion::Criterion;
-use twizzle::deform::{Falloff, Lattice};
+use twizzle::deform::{Falloff, Lattice, Noise, Path};
 use twizzle::{Axis, Bounds, Deform, Deformer};
 use twizzle_benches::{normals, points, time, time_frames};
 
@@ -21,6 +21,8 @@ pub fn run(criterion: &mut Criterion) {
     lattice.set_offset([1, 2, 0], [0.3, 0.2, 0.1]).unwrap();
     let soft =
         twist.clone().map(|twist| twist.with_falloff(Falloff::sphere([0.0; 3], 0.3, 0.7).unwrap()));
+    let curve =
+        [0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0].map(|at: f32| [at.cos(), at.sin(), at / 4.0]);
     let stacks = [
         ("twist", vec![twist.clone()]),
         ("bend", vec![bend.clone()]),
@@ -30,6 +32,12 @@ pub fn run(criterion: &mut Criterion) {
         ("wave", vec![Deformer::wave(0.1, 0.7, 1.0, axis)]),
         ("ripple", vec![Deformer::ripple(0.1, 0.7, 1.0, axis)]),
         ("lattice", vec![Deformer::lattice(&lattice)]),
+        ("path", vec![Deformer::path(&Path::new(&curve).unwrap(), axis)]),
+        ("wrap", vec![Deformer::wrap(1.5, Some(0.5), axis)]),
+        ("profile", vec![Deformer::profile(&[1.0, 1.5, 0.6, 0.9], axis)]),
+        ("noise", vec![Deformer::noise(0.1, Noise::new(0.25))]),
+        ("shear", vec![Deformer::shear(0.5, axis)]),
+        ("spherify", vec![Deformer::spherify(0.5, [0.0; 3], 1.0)]),
         ("twist_tilted", vec![Deformer::twist(ANGLE, tilted)]),
         ("twist_soft", vec![soft]),
     ];

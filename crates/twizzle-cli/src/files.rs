@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use twizzle::deform::Step;
 use twizzle::formats::Format;
 use twizzle::model::Flipbook;
 use twizzle::sample::Shape;
@@ -14,7 +15,7 @@ use crate::terminal::{name, say};
 #[derive(clap::Args)]
 #[command(next_help_heading = "Files")]
 pub struct FileOptions {
-    /// Let the output replace an input
+    /// Let the output replace an input or, for `morph`, any file
     #[arg(long, global = true)]
     force: bool,
     /// Let models use textures and buffers in this folder, as well as in their own
@@ -55,6 +56,13 @@ impl Files {
         Ok(shape)
     }
 
+    /// The steps, with the points of any curves' files.
+    pub fn with_curves(&mut self, steps: &[Step]) -> Result<Vec<Step>> {
+        let mut steps = steps.to_vec();
+        self.inputs.open_curves(&mut steps)?;
+        Ok(steps)
+    }
+
     /// Refuses a path that is one of the files read so far.
     pub fn check_output(&self, path: &Path) -> Result {
         if !self.force && self.inputs.contains(path) {
@@ -67,15 +75,15 @@ impl Files {
         Ok(())
     }
 
-    /// Refuses to put an animation in place of anything but an earlier one. A list of inputs whose
+    /// Refuses to put a morph in place of anything but an earlier animation. A list of inputs whose
     /// output was forgotten would otherwise lose its last model.
-    pub fn check_animation_output(&self, path: &Path) -> Result {
+    pub fn check_morph_output(&self, path: &Path) -> Result {
         let is_morph = |opened: twizzle_io::Opened| {
             twizzle::Blend::new(&opened.model).clip(Flipbook::NAME).is_ok()
         };
         if !self.force && path.exists() && !twizzle_io::open(path).is_ok_and(is_morph) {
             return Err(format!(
-                "{}: the last name is the output, and this file is no earlier morph; add a name to write, or pass --force to replace it",
+                "{}: the last name is the output, and this file exists; add a name to write, or pass --force to replace it",
                 name(path)
             ).into());
         }

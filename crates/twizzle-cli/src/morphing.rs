@@ -145,7 +145,7 @@ impl MorphOptions {
         });
         let show = show.map_err(|error| match error {
             twizzle::Error::NotSolid { shape, found } => format!(
-                "{} cannot be made solid: it is {found}. Give --points N for a point morph",
+                "{} cannot be made solid: it is {found}. To morph as points, give --points N in place of --surface, and save no STL",
                 name(paths[shape])
             )
             .into(),

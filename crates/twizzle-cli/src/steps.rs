@@ -1,6 +1,6 @@
 //! Deformer steps, for every command that takes them.
 
-use twizzle::deform::{Extent, Key, Kind, Step};
+use twizzle::deform::{Extent, Form, Key, Kind, Step};
 use twizzle::{Deformer, Model};
 
 use crate::Result;
@@ -12,7 +12,7 @@ pub fn help() -> String {
     let mut keys: Vec<&Key> = Vec::new();
     for kind in Kind::ALL {
         kinds += &format!(
-            "  {:<17}{}\n",
+            "  {:<18}{}\n",
             format!("{}:{}", kind.name(), kind.amount().name),
             kind.amount().help
         );
@@ -27,11 +27,15 @@ pub fn help() -> String {
     };
     keys.sort_by_key(|key| takers(key).len() == Kind::ALL.len());
     let describe = |key: &&Key| {
+        let value = match key.form {
+            Form::Choice(words) => words.join("|"),
+            form => form.placeholder().to_owned(),
+        };
         let only = match takers(key) {
             few if few.len() <= 3 => format!(" ({})", few.join(", ")),
             _ => String::new(),
         };
-        format!("  {:<23}{}{only}\n", format!("{}={}", key.name, key.form.placeholder()), key.help)
+        format!("  {:<25}{}{only}\n", format!("{}={value}", key.name), key.help)
     };
     let keys: String = keys.iter().map(describe).collect();
     format!(

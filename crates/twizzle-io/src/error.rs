@@ -22,6 +22,9 @@ pub enum Cause {
     /// A model's contents are faulty.
     #[error(transparent)]
     Model(#[from] ReadError),
+    /// It holds no curve that a path can follow.
+    #[error(transparent)]
+    Curve(#[from] twizzle::deform::StepError),
     /// A picture could not be decoded or encoded.
     #[error("{0}")]
     Picture(String),

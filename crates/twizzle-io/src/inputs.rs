@@ -2,10 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
+use twizzle::deform::{Step, Value};
 use twizzle::sample::Shape;
 use twizzle::{Model, Up};
 
-use crate::error::Result;
+use crate::error::{Result, at};
 use crate::model::open_with_assets;
 use crate::picture::{is_picture, open_image};
 
@@ -45,6 +46,17 @@ impl Inputs {
         }
         self.paths.push(path.to_owned());
         Ok((open_image(path)?.into(), Vec::new()))
+    }
+
+    /// Gives each step that names a curve's `file` the points in it.
+    pub fn open_curves(&mut self, steps: &mut [Step]) -> Result<()> {
+        for step in steps {
+            if let Some(Value::Name(path)) = step.get("file").cloned() {
+                let curve = self.open_model(&path)?.0;
+                at(path.as_ref(), || Ok(step.set_curve(&curve)?))?;
+            }
+        }
+        Ok(())
     }
 
     /// Every file that has been read, each model before its companions.

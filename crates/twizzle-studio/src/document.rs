@@ -98,7 +98,13 @@ impl Subject {
 
     pub fn prepare(&self, progress: Progress<'_>) -> Result<Show> {
         if let Some(model) = self.model() {
-            return Ok(Act::new(model.clone(), self.stack_on(model)?)?.into());
+            return Ok(Act::with_progress(
+                model.clone(),
+                self.stack_on(model)?,
+                Default::default(),
+                progress,
+            )?
+            .into());
         }
         let (Self::Morph { detail, .. }, [_, _, ..]) = (self, self.inputs()) else {
             return Err("Add another shape to morph into.".into());
@@ -108,4 +114,19 @@ impl Subject {
             Choreography::default().with_points(detail.points).with_resolution(detail.resolution);
         Ok(Show::morphing(&shapes, &plan, detail.is_surface(self.inputs()), progress)?)
     }
+}
+
+/// What is wrong with a deformed model, as far as its picture tells.
+pub fn warnings(show: &Show) -> Result<Vec<String>> {
+    let Show::Model(act) = show else { return Ok(Vec::new()) };
+    let mut warnings = Vec::new();
+    if act.is_coarse() {
+        warnings.push(
+            "these steps need more triangles than the picture gets, so it is rough".to_owned(),
+        );
+    } else if let Some(report) = act.report() {
+        warnings =
+            twizzle::refine::warnings(&report.folds, &report.crossings(act.model())?, act.model());
+    }
+    Ok(warnings)
 }

@@ -44,7 +44,8 @@ pub fn save(
     Ok(Background::start(move |progress| {
         let notices = match product {
             Product::Model => {
-                let model = model(&subject, &show, phase, is_posed)?;
+                let model =
+                    model(&subject, &show, phase, is_posed, &mut |share| progress(0.7 * share))?;
                 carry_on(progress, 0.7)?;
                 twizzle_io::save(&model, &path)?.notices
             }
@@ -66,7 +67,13 @@ fn carry_on(progress: Progress<'_>, share: f32) -> Result {
 }
 
 /// The input itself is deformed, as the command would do it, and not its copy for the screen.
-fn model(subject: &Subject, show: &Show, phase: f64, is_posed: bool) -> Result<Model> {
+fn model(
+    subject: &Subject,
+    show: &Show,
+    phase: f64,
+    is_posed: bool,
+    progress: Progress<'_>,
+) -> Result<Model> {
     match (show, subject.model()) {
         (Show::Model(act), Some(model)) => {
             let mut model = model.clone();
@@ -77,7 +84,9 @@ fn model(subject: &Subject, show: &Show, phase: f64, is_posed: bool) -> Result<M
             }
             let stack = subject.stack_on(&model)?;
             if !stack.is_empty() {
-                Refiner::fit(&model).deform(&stack, &mut model)?;
+                Refiner::fit(&model)
+                    .subdivide_with_progress(&stack, &mut model, progress)?
+                    .deform(&mut model)?;
             }
             Ok(model)
         }

@@ -20,6 +20,8 @@ pub struct Shown {
     pub subject: Subject,
     pub show: Show,
     pub framing: Orbit,
+    /// What is wrong with the result.
+    pub warnings: Vec<String>,
     renderer: ShowRenderer,
 }
 
@@ -42,7 +44,7 @@ pub struct Session {
     pub saving: Option<Background<String>>,
     to_open: VecDeque<PathBuf>,
     opening: Option<Background<(Input, Vec<String>)>>,
-    preparing: Option<(Subject, Background<(Show, Orbit)>)>,
+    preparing: Option<(Subject, Background<(Show, Orbit, Vec<String>)>)>,
     /// The last subject that work was started for, and the last that `stack` was made for.
     attempted: [Option<Subject>; 2],
     gl: Gl,
@@ -201,8 +203,14 @@ impl Session {
         if let Some(result) = self.preparing.as_mut().and_then(|(_, job)| job.take(false)) {
             let subject =
                 self.preparing.take().map_or_else(|| self.subject.clone(), |(subject, _)| subject);
-            let shown = result.and_then(|(show, framing)| {
-                Ok(Shown { renderer: ShowRenderer::new(&self.gl, &show)?, subject, show, framing })
+            let shown = result.and_then(|(show, framing, warnings)| {
+                Ok(Shown {
+                    renderer: ShowRenderer::new(&self.gl, &show)?,
+                    subject,
+                    show,
+                    framing,
+                    warnings,
+                })
             });
             if let Some(shown) = self.report(shown) {
                 if self
@@ -215,10 +223,6 @@ impl Session {
                         (Some(shown.framing), None, if self.playing { 0.0 } else { 0.5 });
                     self.weights.clear();
                 }
-                if matches!(&shown.show, Show::Model(act) if act.is_coarse()) {
-                    let text = "These steps need more triangles than the picture gets.";
-                    self.message = Some((text.to_owned(), false));
-                }
                 self.shown = Some(shown);
             }
         }
@@ -227,10 +231,10 @@ impl Session {
         if is_free && self.attempted[0].as_ref() != Some(&self.subject) {
             let subject = self.attempted[0].insert(self.subject.clone()).clone();
             let job = Background::start(move |progress| {
-                subject
-                    .prepare(progress)
-                    .and_then(|show| Ok((show.framing()?, show)))
-                    .map(|(framing, show)| (show, framing))
+                let show = subject.prepare(progress)?;
+                let framing = show.framing()?;
+                let warnings = crate::document::warnings(&show)?;
+                Ok((show, framing, warnings))
             });
             self.preparing = Some((self.subject.clone(), job));
         }

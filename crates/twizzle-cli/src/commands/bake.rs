@@ -50,7 +50,7 @@ impl Bake {
             )
             .into());
         }
-        let mut targets = self.sources()?;
+        let mut targets = self.sources(files)?;
         let mut model = files.open(&self.input)?;
         let extent = if self.keep_topology { Extent::Vertices } else { Extent::Surface };
         // A file must have the vertices as they were, so files come before any refinement.
@@ -73,7 +73,11 @@ impl Bake {
                     .map_err(|error| format!("{}: {error}", name(&path)))?,
                 Source::Steps(steps) => {
                     let mut stack = steps::place(&steps, &model, extent)?;
-                    if refines {
+                    if stack.iter().any(|step| step.copies() > 1) {
+                        return Err(
+                            "a morph target cannot repeat the model; use fit=stretch".into()
+                        );
+                    } else if refines {
                         stack = Refiner::fit(&model).subdivide(&stack, &mut model)?.stack;
                     }
                     model.bake_target(&target, &stack)?
@@ -89,7 +93,7 @@ impl Bake {
         files.save(&model, &self.output)
     }
 
-    fn sources(&self) -> Result<Vec<(String, Source)>> {
+    fn sources(&self, files: &mut Files) -> Result<Vec<(String, Source)>> {
         let mut sources: Vec<(String, Source)> = Vec::new();
         for text in &self.targets {
             let stem =
@@ -107,10 +111,10 @@ impl Bake {
                     .into());
                 }
             };
-            let source = if twizzle_io::format_of(value).is_ok() {
+            let source = if twizzle_io::format_of(value).is_ok() && value.parse::<Step>().is_err() {
                 Source::File(value.into())
             } else {
-                Source::Steps(vec![value.parse()?])
+                Source::Steps(files.with_curves(&[value.parse()?])?)
             };
             match (sources.iter_mut().find(|known| known.0 == target), source) {
                 (None, source) => sources.push((target, source)),

@@ -3,22 +3,24 @@ use std::hash::{DefaultHasher, Hasher};
 use std::path::PathBuf;
 
 use twizzle::deform::{Extent, Step};
-use twizzle::refine::{Refiner, folds};
-use twizzle::{Bounds, Deform as _, Model};
+use twizzle::refine::{Refiner, Report, crossings, folds};
+use twizzle::{Deform as _, Deformer, Model};
 
 use crate::files::Files;
-use crate::terminal::say;
+use crate::terminal::{say, with_progress};
 use crate::{Result, steps};
 
-/// Twist, bend, taper, stretch, wave or warp a model
+/// Twist, bend, wrap or shape a model, or lay it along a path
 ///
 /// Triangles are subdivided where the deformation needs it, so a plain box twists smoothly and a
-/// closed model stays closed.
+/// closed model stays closed. Ends that meet are welded, and a solid that runs into itself gets a warning.
 #[derive(clap::Args)]
 #[command(after_help = format!("{}
 
 Examples:
   twizzle deform box.stl out.stl twist:360
+  twizzle deform plate.stl ring.stl wrap:18,turns=1
+  twizzle deform link.stl chain.stl path:1,radius=30,pitch=12,turns=3,fit=repeat
   twizzle deform vase.obj out.glb taper:-0.4 twist:120 bend:30,toward=x,range=50%..100%", steps::help()))]
 pub struct Deform {
     /// The model to read
@@ -28,7 +30,7 @@ pub struct Deform {
     /// What to do, such as twist:90
     #[arg(required = true, value_name = "STEP")]
     steps: Vec<Step>,
-    /// The most that the result may be off the true shape [default: 1/2000 of the model's diagonal]
+    /// The most that the result may be off the true shape [default: 1/2000 of the model's diagonal, and less where it is thin]
     #[arg(long, value_name = "DISTANCE", allow_negative_numbers = true)]
     tolerance: Option<f32>,
     /// The most triangles to add
@@ -43,6 +45,7 @@ impl Deform {
     pub fn run(self, files: &mut Files) -> Result {
         let format = twizzle_io::format_of(&self.output)?;
         let mut model = files.open(&self.input)?;
+        let steps = files.with_curves(&self.steps)?;
         files.check_output(&self.output)?;
         if !format.holds_targets()
             && let Cow::Owned(posed) = model.in_default_pose()
@@ -51,37 +54,51 @@ impl Deform {
             model = posed;
         }
         let extent = if self.keep_topology { Extent::Vertices } else { Extent::Surface };
-        let stack = steps::place(&self.steps, &model, extent)?;
+        let stack = steps::place(&steps, &model, extent)?;
         let unmoved = fingerprint(&model);
-        let folds = if self.keep_topology || model.parts.iter().all(|part| part.mesh.is_cloud()) {
-            let folds = folds(&stack, &model)?;
-            stack.deform(&mut model).map(|()| folds)?
-        } else {
-            let before = model.triangle_count();
-            let refiner = self.tolerance.map_or(Ok(Refiner::fit(&model)), Refiner::new)?;
-            let tolerance = refiner.tolerance();
-            let report =
-                refiner.with_budget(self.budget).deform(&stack, &mut model).map_err(|error| {
-                    match error {
-                        twizzle::Error::Limit { .. } => format!(
-                            "at a tolerance of {tolerance}, {error}; raise --tolerance or --budget"
-                        ),
-                        error => error.to_string(),
-                    }
-                })?;
-            say(format_args!(
-                "{before} triangles became {}, within {:.2e} for a tolerance of {}",
-                model.triangle_count(),
-                report.error,
-                report.tolerance
-            ));
-            report.folds
-        };
-        warn_of_folds(&folds, &model);
+        let (folds, crossings) =
+            if self.keep_topology || model.parts.iter().all(|part| part.mesh.is_cloud()) {
+                let faults = (folds(&stack, &model)?, crossings(&stack, &model)?);
+                stack.deform(&mut model).map(|()| faults)?
+            } else {
+                let before = model.triangle_count();
+                let report = self.subdivide(&stack, &mut model)?;
+                let crossings = report.crossings(&model)?;
+                report.deform(&mut model)?;
+                say(format_args!(
+                    "{before} triangles became {}, within {:.2e} for a tolerance of {}{}",
+                    model.triangle_count(),
+                    report.error,
+                    report.tolerance,
+                    if report.has_welds() { ", and the ends were welded" } else { "" }
+                ));
+                (report.folds, crossings)
+            };
+        for warning in twizzle::refine::warnings(&folds, &crossings, &model) {
+            say(format_args!("warning: {warning}"));
+        }
         if fingerprint(&model) == unmoved {
             say("warning: no vertex has moved; check the steps' amounts, ranges and regions");
         }
         files.save(&model, &self.output)
+    }
+
+    fn subdivide(&self, stack: &[Deformer], model: &mut Model) -> Result<Report> {
+        let refiner = self
+            .tolerance
+            .map_or_else(|| Ok(Refiner::fit(model)), Refiner::new)?
+            .with_budget(self.budget);
+        let report = with_progress("refining", |progress| {
+            refiner.subdivide_with_progress(stack, model, progress)
+        });
+        report.map_err(|error| match error {
+            twizzle::Error::Limit { what: "added triangles", .. } => format!(
+                "at a tolerance of {}, {error}; raise --tolerance or --budget",
+                refiner.tolerance()
+            )
+            .into(),
+            error => error.into(),
+        })
     }
 }
 
@@ -91,14 +108,4 @@ fn fingerprint(model: &Model) -> u64 {
         hasher.write(bytemuck::cast_slice(part.mesh.positions()));
     }
     hasher.finish()
-}
-
-fn warn_of_folds(folds: &[[f32; 3]], model: &Model) {
-    if let Some(Bounds { min, max }) = Bounds::of(folds) {
-        let [min, max] = [min, max].map(|corner| model.file_coordinates(corner.into()));
-        say(format_args!(
-            "warning: {} vertices are turned inside out, between {min:?} and {max:?} in the input; try a gentler step",
-            folds.len()
-        ));
-    }
 }

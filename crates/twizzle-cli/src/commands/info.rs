@@ -82,7 +82,10 @@ fn to_json(model: &Model) -> Value {
             "attributes": attributes(part),
         })
     };
+    let volume = model.volume();
     json!({
+        "closed": volume.is_some(),
+        "volume": volume,
         "vertices": model.vertex_count(),
         "triangles": model.triangle_count(),
         "area": model.area(),
@@ -101,6 +104,17 @@ fn summary(model: &Model) -> String {
     ];
     if model.triangle_count() > 0 {
         rows.push(("area", (model.area() as f32).to_string()));
+        let volume = model.volume();
+        rows.push((
+            "closed",
+            match volume {
+                Some(..0.0) => "yes, but inside out",
+                Some(_) => "yes",
+                None => "no: it has holes, borders or faces that are turned round",
+            }
+            .to_owned(),
+        ));
+        rows.extend(volume.map(|volume| ("volume", (volume.abs() as f32).to_string())));
     }
     if let (Some([min, max]), Some(local)) = (bounds(model), model.bounds()) {
         let size = local.size();

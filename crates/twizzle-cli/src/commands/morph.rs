@@ -35,7 +35,7 @@ Examples:
   twizzle morph ball.glb logo.png frame-###.ply --surface --fps 12")]
 pub struct Morph {
     /// Two or more models or pictures, and then the file to write
-    #[arg(required = true, num_args = 3.., value_name = "FILE")]
+    #[arg(required = true, num_args = 1.., value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Save one in-between, with no easing: 0 is the first shape, 1 the second, 2 any third
     #[arg(long, value_name = "T", allow_negative_numbers = true, value_parser = finite, conflicts_with_all = ["duration", "looping", "hold", "easing", "fps"])]
@@ -55,6 +55,9 @@ pub struct Morph {
 
 impl Morph {
     pub fn run(mut self, files: &mut Files) -> Result {
+        if self.files.len() < 3 {
+            return Err("expected two or more shapes, and then the file to write".into());
+        }
         let output = self.files.pop().unwrap_or_default();
         let format = twizzle_io::format_of(&output)?;
         let is_numbered = frame_path(&output, 0).is_some();
@@ -65,9 +68,9 @@ impl Morph {
                 name(&output)
             ).into());
         }
-        if is_animation {
-            files.check_animation_output(&output)?;
-        } else if is_numbered && self.time.is_some() {
+        if !is_numbered {
+            files.check_morph_output(&output)?;
+        } else if self.time.is_some() {
             return Err(format!(
                 "{}: --time saves one file, and this name is for numbered frames",
                 name(&output)
@@ -98,7 +101,7 @@ impl Morph {
         let is_surface = self.morph.is_surface(&shapes, false);
         if format == Format::Stl && !is_surface {
             return Err(
-                "an STL cannot hold a morph of points; give --surface to make the shapes solid"
+                "an STL cannot hold a morph of points; save a .ply, or give --surface to make the shapes solid"
                     .into(),
             );
         }
@@ -109,7 +112,14 @@ impl Morph {
                 let morph = (time as usize).min(last - 1);
                 let model =
                     show.in_between(morph, time - morph as f32, &mut SolidFrame::default())?;
-                files.save(&stood(model, up)?, &output)
+                let model = stood(model, up)?;
+                if let Some(size) = model.bounds().map(|bounds| bounds.size()) {
+                    say(format_args!(
+                        "the in-between is {:.3} x {:.3} x {:.3}",
+                        size.x, size.y, size.z
+                    ));
+                }
+                files.save(&model, &output)
             }
             None if is_numbered => self.save_frames(&show, up, &output, files),
             None => {

@@ -46,7 +46,7 @@ impl Shader {
             Some(path) => files.open(path)?,
             None => self.cube()?,
         };
-        let stack = steps::place(&self.steps, &model, Extent::Surface)?;
+        let stack = steps::place(&files.with_curves(&self.steps)?, &model, Extent::Surface)?;
         let language = match self.language {
             Dialect::Glsl => Language::Glsl330,
             Dialect::GlslEs => Language::GlslEs300,

@@ -91,6 +91,7 @@ fn a_forgotten_output_costs_no_model_and_an_animation_starts_on_the_real_one() {
     folder.run("convert ball.obj mine.glb");
     let mine = std::fs::read(folder.path("mine.glb")).unwrap();
     assert!(folder.exits(1, "morph bar.stl ball.obj mine.glb").contains("--force"));
+    assert!(folder.exits(1, "morph bar.stl ball.obj mine.glb --time 0.5").contains("--force"));
     assert_eq!(std::fs::read(folder.path("mine.glb")).unwrap(), mine);
     for _ in 0..2 {
         folder.run("morph bar.stl ball.obj out.glb --resolution 16 --hold 0");

@@ -164,6 +164,9 @@ fn messages(ui: &mut Ui, session: &mut Session) {
             }
         });
     }
+    for warning in session.shown.iter().flat_map(|shown| &shown.warnings) {
+        ui.colored_label(Color32::YELLOW, format!("Warning: {warning}."));
+    }
     match &session.message {
         Some((text, is_failure)) => ui.colored_label(
             if *is_failure { Color32::LIGHT_RED } else { Color32::LIGHT_GRAY },

@@ -27,6 +27,10 @@ fn new_step(kind: Kind, size: f64) -> Step {
     for key in kind.keys().filter(|key| key.form == Form::Moves) {
         set(&mut step, key, Some(Value::Moves(vec![([2, 1, 1], [size, 0.0, 0.0])])));
     }
+    if kind == Kind::Profile {
+        step.set("scales", Some(Value::Numbers(vec![0.8, 1.3, 0.6, 0.9])))
+            .expect("a profile has scales");
+    }
     step
 }
 
@@ -40,12 +44,21 @@ fn controls(ui: &mut Ui, step: &mut Step, size: f64) {
     for key in step.kind.keys() {
         let mut value = step.get(key.name).cloned();
         match key.form {
-            Form::Degrees | Form::Length => number(ui, key, &mut value),
+            // A curve through points has none of a helix's numbers.
+            Form::Length | Form::Number if step.get("point").is_some() && key.slider.is_some() => {}
+            Form::Degrees | Form::Length | Form::Number | Form::Whole => {
+                number(ui, key, &mut value)
+            }
+            Form::List => list_of_numbers(ui, key, &mut value),
+            Form::Choice(words) => choice(ui, key, words, &mut value),
+            Form::Points
+                if ["radius", "pitch", "turns"].iter().any(|key| step.get(key).is_some()) => {}
+            Form::Points => points(ui, &mut value, size),
             Form::Direction => direction(ui, key, &mut value),
             Form::Range => range(ui, &mut value),
             Form::Moves => moves(ui, &mut value, size),
             // These have no control, and are only set on the command line.
-            Form::Numbers(_) | Form::Counts | Form::Name => {}
+            Form::Numbers(_) | Form::Counts | Form::Name | Form::File => {}
         }
         set(step, key, value);
     }
@@ -64,7 +77,10 @@ fn slider(ui: &mut Ui, key: &Key, label: &str, length: &mut Length) -> bool {
         (_, Form::Degrees) => "°",
         _ => "",
     };
-    let slider = Slider::new(magnitude(length), low..=high).clamping(SliderClamping::Never);
+    let mut slider = Slider::new(magnitude(length), low..=high).clamping(SliderClamping::Never);
+    if key.form == Form::Whole {
+        slider = slider.integer().clamping(SliderClamping::Always);
+    }
     ui.add(slider.suffix(unit).text(label)).on_hover_text(key.help).changed()
 }
 
@@ -74,6 +90,70 @@ fn number(ui: &mut Ui, key: &Key, value: &mut Option<Value>) {
         && slider(ui, key, key.name, &mut length)
     {
         *value = Some(Value::Length(length));
+    }
+}
+
+fn list_of_numbers(ui: &mut Ui, key: &Key, value: &mut Option<Value>) {
+    let mut numbers =
+        if let Some(Value::Numbers(numbers)) = value.take() { numbers } else { Vec::new() };
+    let is_scale = key.name == "scales";
+    ui.horizontal_wrapped(|ui| {
+        ui.label(key.name).on_hover_text(key.help);
+        for number in &mut numbers {
+            let field = DragValue::new(number);
+            ui.add(if is_scale {
+                field.speed(0.01).range(0.0..=100.0)
+            } else {
+                field.suffix("°")
+            });
+        }
+        if ui.small_button("+").clicked() {
+            numbers.push(numbers.last().copied().unwrap_or(f64::from(u8::from(is_scale))));
+        }
+        if !numbers.is_empty() && ui.small_button("−").clicked() {
+            numbers.pop();
+        }
+    });
+    *value = (!numbers.is_empty()).then_some(Value::Numbers(numbers));
+}
+
+fn choice(ui: &mut Ui, key: &Key, words: &[&str], value: &mut Option<Value>) {
+    ui.horizontal(|ui| {
+        ui.label(key.name).on_hover_text(key.help);
+        for (number, &word) in words.iter().enumerate() {
+            // The first is the default.
+            ui.selectable_value(value, (number > 0).then(|| Value::Name(word.to_owned())), word);
+        }
+    });
+}
+
+fn points(ui: &mut Ui, value: &mut Option<Value>, size: f64) {
+    let Some(Value::Points(points)) = value else {
+        if ui.button("Follow points instead").clicked() {
+            let arc = [[0.0, -0.5, 0.0], [0.0, 0.0, 0.0], [0.4, 0.3, 0.0]];
+            *value = Some(Value::Points(arc.map(|point| point.map(|at| at * size)).into()));
+        }
+        return;
+    };
+    let mut removed = None;
+    let can_remove = points.len() > 2;
+    for (row, point) in points.iter_mut().enumerate() {
+        ui.horizontal(|ui| {
+            for value in point {
+                ui.add(DragValue::new(value).speed(size / 100.0).max_decimals(3));
+            }
+            if can_remove && ui.small_button("−").clicked() {
+                removed = Some(row);
+            }
+        });
+    }
+    if let Some(row) = removed {
+        points.remove(row);
+    }
+    if let [.., before, last] = points[..]
+        && ui.button("Add a point").clicked()
+    {
+        points.push([0, 1, 2].map(|axis| 2.0 * last[axis] - before[axis]));
     }
 }
 

@@ -39,6 +39,12 @@ impl Model {
             "a model to bake into",
             "other than Gaussian splats, whose shapes no target can change",
         )?;
+        let is_single = stack.steps().iter().all(|step| step.copies() == 1);
+        require(
+            is_single,
+            "a stack to bake",
+            "one that repeats nothing, as a target adds no vertices",
+        )?;
         let mut shape = self.clone();
         for part in shape.all_parts_mut() {
             part.mesh.targets.clear();

@@ -49,7 +49,7 @@ pub(super) fn through(bounds: Bounds, step: &Deformer) -> Bounds {
             Outside::Input(input::WEIGHT) => Interval { low: 0.0, high: 1.0 },
             Outside::Input(number) => Interval::exactly(step.uniform(number)),
             Outside::Constant(value) => Interval::exactly(value),
-            Outside::LookUp(index) => index.look_up(&step.table),
+            Outside::LookUp(index, column) => index.look_up(&step.table, column),
             Outside::Counter { .. } | Outside::Sum { .. } => {
                 unreachable!("only shaders have loops")
             }

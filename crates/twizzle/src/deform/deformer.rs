@@ -1,10 +1,12 @@
 use std::sync::Arc;
 
 use super::axis::Axis;
+use super::detail::Detail;
 use super::falloff::Falloff;
 use super::formula::Formula;
 use super::inlined::Kernel;
 use super::recording::{Outputs, Recording, Variant};
+use super::repeats::Repeats;
 use super::stage::{HEADER, Header};
 use crate::error::{
     Error, Result, require_all_finite, require_at_most, require_finite, require_fractions,
@@ -42,6 +44,8 @@ pub struct Deformer {
     /// Its range is measured on the points as the step before measured them, so that it acts on
     /// its own part of the model wherever that step has moved the rest.
     pub(crate) is_beside_previous: bool,
+    pub(crate) detail: Detail,
+    pub(super) repeats: Option<Repeats>,
     /// Follows the axis, amount and falloff, so that short runs needn't work it out.
     pub(super) header: Header,
 }
@@ -87,6 +91,8 @@ impl Deformer {
             falloff: None,
             weights: None,
             is_beside_previous: false,
+            detail: Detail::default(),
+            repeats: None,
             header: Header::new(&axis.slid(), amount, None),
         })
     }
@@ -156,6 +162,11 @@ impl Deformer {
     /// One of the formula's own parameters.
     pub fn parameter(&self, name: &str) -> Option<f32> {
         self.parameter_index(name).map(|index| self.parameters[index])
+    }
+
+    /// For calls that only suit one kind of deformer.
+    pub(super) fn require_formula(&self, name: &'static str) -> Result<()> {
+        require_of(&self.recording.name, self.recording.name == name, "the deformer's kind", name)
     }
 
     fn parameter_index(&self, name: &str) -> Option<usize> {

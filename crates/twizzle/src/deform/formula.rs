@@ -40,7 +40,13 @@ impl<T: Real> Site<T> {
     /// # Ok::<(), twizzle::Error>(())
     /// ```
     pub fn look_up(&self, index: T) -> T {
-        index.table_entry()
+        index.table_entry(None)
+    }
+
+    /// Like [`look_up`](Self::look_up), for a table that is rows of four numbers. A whole row
+    /// takes about as long as one entry.
+    pub fn look_up_row(&self, index: T) -> [T; 4] {
+        [0, 1, 2, 3].map(|column| index.table_entry(Some(column)))
     }
 
     /// The sum of `term(0)`, `term(1)` and so on, for `count` terms. In a shader this is a loop,

@@ -16,7 +16,9 @@
 
 // What a deformer is.
 mod axis;
+mod curve;
 mod deformer;
+mod detail;
 mod falloff;
 mod fit;
 mod formula;
@@ -37,6 +39,7 @@ mod inlined;
 mod interpreted;
 mod jacobian;
 mod models;
+mod repeats;
 mod run;
 mod stack;
 mod tile;
@@ -45,8 +48,8 @@ pub use axis::Axis;
 pub use deformer::Deformer;
 pub use falloff::Falloff;
 pub use formula::{Formula, Site};
-pub use kinds::{Kind, Lattice};
+pub use kinds::{Fit, Kind, Lattice, Noise, Path};
 pub use shader::Shader;
 pub use stack::{Deform, Vertices, VerticesMut};
 pub use steps::{Extent, Form, Key, Length, Slider, Step, StepError, Value};
-pub(crate) use {field::Field, models::check_weights, run::Job, run::run};
+pub(crate) use {field::Field, models::check_weights, repeats::repeated, run::Job, run::run};

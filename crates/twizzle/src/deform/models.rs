@@ -15,6 +15,9 @@ pub(crate) fn check_weights(steps: &[Deformer], vertices: usize) -> Result<()> {
 }
 
 pub(super) fn deform(steps: &[Deformer], model: &mut Model) -> Result<()> {
+    if let Some((steps, mut copies)) = super::repeated(steps, model)? {
+        return deform(&steps, &mut copies).map(|()| *model = copies);
+    }
     check_weights(steps, model.vertex_count())?;
     let shown = deform_parts(steps, &model.parts)?;
     if model.all_parts().any(|part| part.source.link.is_some()) {

@@ -218,7 +218,7 @@ pub(super) struct StepInputs<'a> {
     pub has_falloff: bool,
     /// The header's floats, and then the parameters.
     pub block: &'a dyn Fn(usize) -> Expr,
-    pub look_up: &'a dyn Fn(Expr) -> Expr,
+    pub look_up: &'a dyn Fn(Expr, Option<u8>) -> Expr,
     pub weight: Option<Expr>,
     pub position: Vec3<Expr>,
     pub measured: Vec3<Expr>,
@@ -247,7 +247,9 @@ impl StepInputs<'_> {
                     Outside::Input(number @ ..SITE_INPUTS) => site[number],
                     Outside::Input(number) => fixed((self.block)(HEADER + number - SITE_INPUTS)),
                     Outside::Constant(value) => fixed(Expr::literal(value)),
-                    Outside::LookUp(index) => fixed((self.look_up)(index.value.value)),
+                    Outside::LookUp(index, column) => {
+                        fixed((self.look_up)(index.value.value, column))
+                    }
                     Outside::Counter { count, enclosing } => {
                         fixed(Expr::counter(count, enclosing.value.value))
                     }

@@ -71,11 +71,13 @@ fn record_stack(steps: &[Deformer]) -> (Vec<Expr>, usize) {
             measured = vertex[0];
         }
         let table_start = floats + HEADER + step.parameters.len().next_multiple_of(4);
-        let look_up = |index: Expr| match step.table.len().checked_sub(1) {
-            Some(last) => (index.floor().max(index.constant(0.0)).min(index.constant(last as f32))
-                + table_start as f32)
-                .table_entry(),
-            None => index.constant(0.0),
+        let look_up = |index: Expr, column: Option<u8>| {
+            let width = if column.is_some() { 4 } else { 1 };
+            let Some(last) = (step.table.len() / width).checked_sub(1) else {
+                return index.constant(0.0);
+            };
+            let held = index.floor().max(index.constant(0.0)).min(index.constant(last as f32));
+            (held + (table_start / width) as f32).table_entry(column)
         };
         let inputs = StepInputs {
             // The axis can change without a new shader.

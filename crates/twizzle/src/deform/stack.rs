@@ -88,7 +88,7 @@ pub trait Deform {
 
     /// Deforms every part of a model as one object, with its normals, tangents, morph targets
     /// and Gaussian splats. A glTF's joints, pivots, cameras and hidden parts follow when it is saved.
-    /// It adds no vertices: [`Refiner`](crate::refine::Refiner) does that. On an error the model
+    /// It adds no vertices but a path's [repeats](super::Fit::Repeat): [`Refiner`](crate::refine::Refiner) does that. On an error the model
     /// is unchanged.
     fn deform(&self, model: &mut Model) -> Result<()> {
         models::deform(self.steps(), model)

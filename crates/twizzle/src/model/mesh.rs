@@ -233,8 +233,12 @@ pub(super) fn require_indices(indices: &[u32], vertices: usize) -> Result<()> {
 impl Mesh {
     /// The volume inside a closed mesh. It is negative if the mesh is inside out.
     pub fn volume(&self) -> f64 {
-        let apex =
-            self.positions.first().map_or(Vector3::zeros(), |&first| Vector3::from(first).cast());
+        self.volume_from(self.positions.first().copied().unwrap_or_default())
+    }
+
+    /// The summed volume of the cones from a point to each triangle.
+    pub(super) fn volume_from(&self, apex: [f32; 3]) -> f64 {
+        let apex = Vector3::from(apex).cast();
         let cone = |corners: [[f32; 3]; 3]| {
             (Vector3::from(corners[0]).cast() - apex).dot(&area_vector(corners))
         };

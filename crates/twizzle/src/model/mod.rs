@@ -2,6 +2,7 @@
 
 mod attribute;
 mod bounds;
+mod closed;
 mod convert;
 #[cfg(feature = "gltf")]
 mod flipbook;
@@ -12,6 +13,7 @@ mod merge;
 mod mesh;
 #[expect(clippy::module_inception, reason = "a file is named for its type")]
 mod model;
+mod polyline;
 mod remap;
 mod seams;
 mod shading;

@@ -14,16 +14,22 @@ impl Interval {
     }
 
     /// The lowest and highest of the entries that these indices reach.
-    pub fn look_up(self, table: &[f32]) -> Self {
-        let Some(last) = table.len().checked_sub(1) else { return Self::exactly(0.0) };
+    pub fn look_up(self, table: &[f32], column: Option<u8>) -> Self {
+        let (table, stride) = super::tape::entries(table, column);
+        let Some(last) = table.len().div_ceil(stride).checked_sub(1) else {
+            return Self::exactly(0.0);
+        };
         let [first, last] = if self.low <= self.high {
             [self.low, self.high].map(|end| (end as usize).min(last))
         } else {
             [0, last]
         };
-        table[first..=last]
+        table[first * stride..=last * stride]
             .iter()
-            .fold(Self::exactly(table[first]), |all, &entry| all.hull(Self::exactly(entry)))
+            .step_by(stride)
+            .fold(Self::exactly(table[first * stride]), |all, &entry| {
+                all.hull(Self::exactly(entry))
+            })
     }
 
     /// The image under a function that never falls.

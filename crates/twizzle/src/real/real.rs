@@ -111,9 +111,10 @@ pub trait Real:
         (sin, -versine + 1.0)
     }
 
-    /// What [`Site::look_up`](crate::deform::Site::look_up) calls. Only a recording has a table.
+    /// What [`Site::look_up`](crate::deform::Site::look_up) calls or, with a column,
+    /// [`Site::look_up_row`](crate::deform::Site::look_up_row). Only a recording has a table.
     #[doc(hidden)]
-    fn table_entry(self) -> Self {
+    fn table_entry(self, _column: Option<u8>) -> Self {
         self.constant(0.0)
     }
 

@@ -2,50 +2,68 @@
 
 use nalgebra::Vector3;
 
-use super::surface::{EdgeSplit, Surface};
+use super::Report;
+use super::ends::Joints;
+use super::points::Points;
+use super::surface::{EdgeSplit, Source, Surface};
+use super::welds::Item;
 use crate::model::{Attribute, Target, gather_attributes};
 use crate::real::lerp;
-use crate::{Deformer, Mesh, Model};
+use crate::{Mesh, Model};
 use rustc_hash::FxHashMap;
 
-/// The refined meshes, or `None` for those that needed nothing, and the steps with weights for them.
-pub(super) fn meshes(surface: &Surface<'_>, model: &Model) -> (Vec<Option<Mesh>>, Vec<Deformer>) {
+/// Puts a refined surface into its model, and gives the report its weights and its welds.
+pub(super) fn write(surface: &Surface, joints: &Joints, model: &mut Model, report: &mut Report) {
+    // Nothing is split or flipped without neighbours.
+    if !surface.is_linked && joints.points.is_empty() {
+        return;
+    }
     // Each vertex's part, and its number there.
-    let originals = (0..).zip(model.meshes()).flat_map(|(part, mesh)| {
-        (0..mesh.positions.len() as u32).map(move |vertex| (part, vertex))
-    });
-    let mut homes: Vec<(u32, u32)> = originals.collect();
+    let mut homes: Vec<Item> = Vec::new();
+    for (mesh, part) in model.meshes().zip(0..) {
+        homes.extend((0..mesh.positions.len() as u32).map(|vertex| [part, vertex]));
+    }
     let mut edge_splits = vec![Vec::new(); model.parts.len()];
-    for &EdgeSplit { parents, t } in &surface.edge_splits {
-        let part = homes[parents[0] as usize].0;
+    for split in &surface.edge_splits {
+        let part = homes[split.parents[0] as usize][0];
         let own = &mut edge_splits[part as usize];
-        own.push(EdgeSplit { parents: parents.map(|parent| homes[parent as usize].1), t });
+        own.push(EdgeSplit {
+            parents: split.parents.map(|parent| homes[parent as usize][1]),
+            ..*split
+        });
         homes
-            .push((part, (model.parts[part as usize].mesh.positions.len() + own.len() - 1) as u32));
+            .push([part, (model.parts[part as usize].mesh.positions.len() + own.len() - 1) as u32]);
     }
 
-    let mut meshes: Vec<_> = model
-        .meshes()
-        .zip(&edge_splits)
-        .map(|(mesh, edge_splits)| (!edge_splits.is_empty()).then(|| vertices(mesh, edge_splits)))
-        .collect();
+    let mut meshes = Vec::from_iter(
+        model
+            .meshes()
+            .zip(&edge_splits)
+            .map(|(mesh, edge_splits)| vertices(mesh, edge_splits, &surface.points)),
+    );
     let mut sources = vec![Vec::new(); model.parts.len()];
-    for face in &surface.faces {
-        let [(part, a), (_, b), (_, c)] = face.corners.map(|vertex| homes[vertex as usize]);
-        match (&mut meshes[part as usize], face.triangle) {
-            (Some(mesh), Some(source)) => {
+    let mut is_cap = vec![false; surface.faces.len()];
+    for &cap in &joints.faces {
+        is_cap[cap as usize] = true;
+    }
+    for (face, is_cap) in surface.faces.iter().zip(is_cap) {
+        let [[part, a], [_, b], [_, c]] = face.vertices.map(|vertex| homes[vertex as usize]);
+        let mesh = &mut meshes[part as usize];
+        match face.source {
+            Source::Triangle(source) => {
+                report.welds.caps.extend(is_cap.then_some([part, mesh.triangles.len() as u32]));
                 mesh.triangles.push([a, b, c]);
                 sources[part as usize].push(source);
             }
-            (Some(mesh), None) => mesh.lines.push([a, b]),
-            (None, _) => {}
+            Source::Line => mesh.lines.push([a, b]),
+            Source::Outline => mesh.outline.push([a, b]),
         }
     }
     for ((mesh, old), sources) in meshes.iter_mut().zip(model.meshes()).zip(&sources) {
-        if let Some(mesh) = mesh {
-            mesh.face_attributes = gather_attributes(&old.face_attributes, sources);
-        }
+        mesh.face_attributes = gather_attributes(&old.face_attributes, sources);
+        report.welds.counts.push([mesh.positions.len(), mesh.triangles.len()]);
     }
+    report.welds.vertices = welded_sets(surface, joints, &homes);
     number_in_file(&mut meshes, model, &edge_splits);
     let grown = |weights: &[f32]| {
         let mut rest = weights;
@@ -57,41 +75,42 @@ pub(super) fn meshes(surface: &Surface<'_>, model: &Model) -> (Vec<Option<Mesh>>
         });
         each.map(|[weight]| weight.clamp(0.0, 1.0)).collect()
     };
-    (meshes, surface.points.steps.iter().map(|step| step.reweighted(grown)).collect())
+    for step in &mut report.stack {
+        *step = step.reweighted(grown);
+    }
+    for (part, mesh) in model.parts.iter_mut().zip(meshes) {
+        part.mesh = mesh;
+    }
+}
+
+/// The vertices at each of the places that are welded.
+fn welded_sets(surface: &Surface, joints: &Joints, homes: &[Item]) -> Vec<Vec<Item>> {
+    let mut sets = Vec::new();
+    let mut set_of = FxHashMap::<u32, u32>::default();
+    let points =
+        surface.point_of.iter().copied().chain(surface.edge_splits.iter().map(|split| split.point));
+    for (point, &home) in points.zip(homes) {
+        if let Some(&leader) = joints.points.get(&point) {
+            let set = *set_of.entry(leader).or_insert(sets.len() as u32) as usize;
+            sets.resize(sets.len().max(set + 1), Vec::new());
+            sets[set].push(home);
+        }
+    }
+    sets
 }
 
 /// Copies of a new vertex, at a seam or in two parts, are one vertex of the file, as their parents
 /// are. Otherwise a saved OBJ would come apart along every seam.
-fn number_in_file(meshes: &mut [Option<Mesh>], model: &Model, edge_splits: &[Vec<EdgeSplit>]) {
+fn number_in_file(meshes: &mut [Mesh], model: &Model, edge_splits: &[Vec<EdgeSplit>]) {
     let Some(order) = model.file_order() else { return };
-    let mut on_edge = FxHashMap::default();
+    let mut of_point = FxHashMap::<u32, u32>::default();
     for ((mesh, old), edge_splits) in meshes.iter_mut().zip(model.meshes()).zip(edge_splits) {
-        let Some(Mesh { file_indices, positions, .. }) = mesh else { continue };
-        file_indices.clone_from(&old.file_indices);
-        for (split, position) in edge_splits.iter().zip(&positions[old.positions.len()..]) {
-            let ends = split.parents.map(|parent| file_indices[parent as usize]);
-            let next = (order.firsts.len() + on_edge.len()) as u32;
-            file_indices.push(*on_edge.entry((ends, position.map(f32::to_bits))).or_insert(next));
+        mesh.file_indices.clone_from(&old.file_indices);
+        for split in edge_splits {
+            let next = (order.firsts.len() + of_point.len()) as u32;
+            mesh.file_indices.push(*of_point.entry(split.point).or_insert(next));
         }
     }
-}
-
-/// The pieces that the outlined edges have been split into.
-fn outline(mesh: &Mesh, edge_splits: &[EdgeSplit]) -> Vec<[u32; 2]> {
-    if mesh.outline.is_empty() {
-        return Vec::new();
-    }
-    let middles: FxHashMap<[u32; 2], u32> =
-        edge_splits.iter().map(|split| split.parents).zip(mesh.positions.len() as u32..).collect();
-    let mut pieces = Vec::new();
-    let mut waiting: Vec<_> = mesh.outline.iter().rev().copied().collect();
-    while let Some([a, b]) = waiting.pop() {
-        match middles.get(&[a, b]).or(middles.get(&[b, a])) {
-            Some(&middle) => waiting.extend([[middle, b], [a, middle]]),
-            None => pieces.push([a, b]),
-        }
-    }
-    pieces
 }
 
 fn extended<const N: usize>(values: &[[f32; N]], edge_splits: &[EdgeSplit]) -> Vec<[f32; N]> {
@@ -104,8 +123,16 @@ fn extended<const N: usize>(values: &[[f32; N]], edge_splits: &[EdgeSplit]) -> V
     all
 }
 
-/// Parents are in their points' order, so copies of a vertex get the very same position.
-fn vertices(mesh: &Mesh, edge_splits: &[EdgeSplit]) -> Mesh {
+fn vertices(mesh: &Mesh, edge_splits: &[EdgeSplit], points: &Points) -> Mesh {
+    if edge_splits.is_empty() {
+        let mut same = mesh.clone();
+        same.take_elements();
+        return same;
+    }
+    let mut positions = mesh.positions.clone();
+    for split in edge_splits {
+        positions.push((Vector3::from(points.rest[split.point as usize]) + points.center).into());
+    }
     let mut normals = extended(&mesh.normals, edge_splits);
     let mut tangents = extended(&mesh.tangents, edge_splits);
     let unit = |vector: &mut [f32; 3]| {
@@ -130,14 +157,13 @@ fn vertices(mesh: &Mesh, edge_splits: &[EdgeSplit]) -> Mesh {
         }
     };
     Mesh {
-        positions: extended(&mesh.positions, edge_splits),
+        positions,
         normals,
         tangents,
         uvs: extended(&mesh.uvs, edge_splits),
         colors: extended(&mesh.colors, edge_splits),
         attributes: attributes(mesh, edge_splits),
         targets: mesh.targets.iter().map(target).collect(),
-        outline: outline(mesh, edge_splits),
         ..Mesh::default()
     }
 }
@@ -160,7 +186,7 @@ fn attributes(mesh: &Mesh, edge_splits: &[EdgeSplit]) -> Vec<Attribute> {
 fn extended_attribute(attribute: &Attribute, edge_splits: &[EdgeSplit]) -> Attribute {
     let is_label = attribute.is_label();
     let mut values = attribute.values.clone();
-    for &EdgeSplit { parents, t } in edge_splits {
+    for &EdgeSplit { parents, t, .. } in edge_splits {
         for component in 0..attribute.width {
             let [a, b] =
                 parents.map(|parent| values[parent as usize * attribute.width + component]);

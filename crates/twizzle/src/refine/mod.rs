@@ -1,8 +1,8 @@
 //! Subdivides a model only where, and only in the directions that, a stack needs.
 //!
-//! Each round probes the new triangles against the true deformation. One that is too far off picks
-//! the edge across which the surface curves most, and every triangle on that edge is split there,
-//! so the surface never opens.
+//! Each round probes the new triangles against the true deformation. One that is too far off cuts
+//! an edge, and every triangle on that edge is split there, so the surface never opens. Inside a
+//! flat region, edges are then flipped to suit the way that the deformation curves it.
 //!
 //! ```
 //! use twizzle::{Axis, Deformer, Model, refine::Refiner, shapes::Bar};
@@ -14,12 +14,33 @@
 //! # Ok::<(), twizzle::Error>(())
 //! ```
 
-mod carry;
-mod folds;
-mod points;
-mod probe;
 mod refiner;
-mod surface;
+mod report;
+mod rounds;
 
+// The mesh that is worked on, and the way back to a model.
+mod carry;
+mod points;
+mod regions;
+mod surface;
+mod values;
+
+// Where it needs more triangles, and which.
+mod cut;
+mod flips;
+mod metric;
+mod probe;
+mod thickness;
+
+// Keeping a solid solid.
+#[cfg(feature = "solid")]
+mod crossings;
+mod ends;
+mod folds;
+mod welds;
+
+#[cfg(feature = "solid")]
+pub use crossings::crossings;
 pub use folds::folds;
-pub use refiner::{Refiner, Report};
+pub use refiner::Refiner;
+pub use report::{Report, warnings};

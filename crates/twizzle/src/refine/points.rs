@@ -6,43 +6,46 @@ use nalgebra::Vector3;
 use crate::deform::{Job, run};
 use crate::model::{gather, position_key, weld};
 use crate::real::lerp;
-use crate::{Deformer, Model};
+use crate::{Bounds, Deformer, Model};
 
-pub(super) struct Points<'a> {
-    pub steps: &'a [Deformer],
+/// The least tolerance, as a share of the largest coordinate. It is some 16 steps of an `f32`.
+const FINEST_SHARE: f32 = 2e-6;
+
+/// A point is on the end of a range if it is within this share of the range's length, and within the slack.
+const ON_END: f32 = 1e-3;
+
+pub(super) struct Points {
+    /// Everything here is measured from this, so that a model far from zero keeps its digits.
+    pub center: Vector3<f32>,
+    pub steps: Vec<Deformer>,
+    /// The model's diagonal.
+    pub size: f32,
+    /// Edges this short are lost in rounding.
+    pub shortest: f32,
     pub rest: Vec<[f32; 3]>,
     pub moved: Vec<[f32; 3]>,
     /// For each step, each point's weight, or nothing.
     pub weights: Vec<Vec<f32>>,
     /// For each step, how far along its axis each point is when it gets there.
     pub along: Vec<Vec<f32>>,
-    /// For each step with a [`Focus`], where each point is when it gets there.
+    /// For each step that has foci, where each point is when it gets there.
     pub arriving: Vec<Vec<[f32; 3]>>,
+    /// For each point, the [`end_bit`] of each range's end that it lies on.
+    pub on_ends: Vec<u32>,
 }
 
-/// A point or a line at which a step can have a feature smaller than any grid of probes.
-pub(super) struct Focus {
-    pub center: Vector3<f32>,
-    /// The direction of the line that it is, or zero if it is a point.
-    pub direction: Vector3<f32>,
+/// With over 16 steps, some share a bit. That only costs triangles.
+pub(super) fn end_bit(step: usize, end: usize) -> u32 {
+    1 << ((2 * step + end) % 32)
 }
 
-impl Focus {
-    /// A falloff's centre, and the axis of a ripple, whose rings come to a cone's tip there.
-    pub fn of(step: &Deformer) -> impl Iterator<Item = Self> {
-        let axis = step.axis();
-        let is_ripple = step.parameter("phase").is_some() && axis.range()[0].is_infinite();
-        let line =
-            is_ripple.then(|| Self { center: axis.origin().coords, direction: axis.direction() });
-        let point =
-            step.falloff().map(|it| Self { center: it.center.into(), direction: Vector3::zeros() });
-        point.into_iter().chain(line)
-    }
+pub(super) fn largest_coordinate(bounds: Option<Bounds>) -> f32 {
+    bounds.map_or(0.0, |bounds| bounds.min.coords.amax().max(bounds.max.coords.amax()))
 }
 
-impl<'a> Points<'a> {
+impl Points {
     /// The points, and which of them each of the model's vertices is.
-    pub fn new(steps: &'a [Deformer], model: &Model) -> (Self, Vec<u32>) {
+    pub fn new(steps: &[Deformer], model: &Model) -> (Self, Vec<u32>) {
         let positions: Vec<[f32; 3]> =
             model.meshes().flat_map(|mesh| &mesh.positions).copied().collect();
         let (mut point_of, mut count) =
@@ -56,15 +59,29 @@ impl<'a> Points<'a> {
         for (vertex, &point) in (0..).zip(&point_of) {
             firsts[point as usize] = vertex;
         }
-        let weights = steps
-            .iter()
-            .map(|step| gather(step.weights().map_or(&[], |weights| weights), &firsts))
-            .collect();
+        let mut rest = gather(&positions, &firsts);
+        let bounds = Bounds::of(&rest);
+        let size = bounds.map_or(0.0, |bounds| 2.0 * bounds.radius()).max(f32::MIN_POSITIVE * 1e4);
+        let farthest = largest_coordinate(bounds);
+        let center = bounds
+            .filter(|_| farthest > 2.0 * size)
+            .map_or(Vector3::zeros(), |bounds| bounds.center().coords);
+        for point in &mut rest {
+            *point = (Vector3::from(*point) - center).into();
+        }
         let mut points = Self {
-            steps,
-            rest: gather(&positions, &firsts),
+            center,
+            steps: steps.iter().map(|step| step.seen_from(center)).collect(),
+            size,
+            shortest: (FINEST_SHARE / 4.0 * largest_coordinate(Bounds::of(&rest)))
+                .max(f32::EPSILON * farthest),
+            on_ends: vec![0; rest.len()],
+            rest,
             moved: Vec::new(),
-            weights,
+            weights: steps
+                .iter()
+                .map(|step| gather(step.weights().map_or(&[], |weights| weights), &firsts))
+                .collect(),
             along: vec![Vec::new(); steps.len()],
             arriving: vec![Vec::new(); steps.len()],
         };
@@ -72,11 +89,25 @@ impl<'a> Points<'a> {
         (points, point_of)
     }
 
+    /// The smallest tolerance that rounding leaves any room in.
+    pub fn finest_tolerance(&self) -> f32 {
+        let largest = largest_coordinate(Bounds::of(&self.rest))
+            .max(largest_coordinate(Bounds::of(&self.moved)));
+        (FINEST_SHARE * largest).max(2.0 * f32::EPSILON * self.center.amax())
+    }
+
+    #[inline]
+    pub fn at_rest(&self, points: [u32; 3]) -> [Vector3<f32>; 3] {
+        vectors(&self.rest, points)
+    }
+
     /// Adds the point at `t` from `a` to `b`.
     pub fn add(&mut self, [a, b]: [u32; 2], t: f32) -> u32 {
-        self.rest.push(lerp(self.rest[a as usize], self.rest[b as usize], t));
+        let [a, b] = [a as usize, b as usize];
+        self.rest.push(lerp(self.rest[a], self.rest[b], t));
+        self.on_ends.push(self.on_ends[a] & self.on_ends[b]);
         for weights in self.weights.iter_mut().filter(|weights| !weights.is_empty()) {
-            weights.extend(lerp([weights[a as usize]], [weights[b as usize]], t));
+            weights.extend(lerp([weights[a]], [weights[b]], t));
         }
         self.rest.len() as u32 - 1
     }
@@ -87,17 +118,26 @@ impl<'a> Points<'a> {
         let mut points = self.rest[first..].to_vec();
         let mut next = points.clone();
         let mut start = 0;
+        self.on_ends[first..].fill(0);
         for group in self.steps.chunk_by(|_, next| next.is_beside_previous) {
             let mut stack = Vec::new();
             for (number, step) in (start..).zip(group) {
-                if Focus::of(step).next().is_some() {
+                if step.foci().iter().any(Option::is_some) {
                     run(&stack, Job { positions: (&points, &mut next), ..Job::default() });
                     self.arriving[number].extend(&next);
                 }
                 let axis = step.axis();
-                self.along[number].extend(points.iter().map(|&point| {
-                    (nalgebra::Point3::from(point) - axis.origin()).dot(&axis.direction())
-                }));
+                let [low, high] = axis.range();
+                // An earlier step curves the range's end, and no cut hits that exactly.
+                let slack = 4.0 * self.shortest
+                    + if number > 0 { ON_END * (high - low).min(0.05 * self.size) } else { 0.0 };
+                for (&point, on_ends) in points.iter().zip(&mut self.on_ends[first..]) {
+                    let along =
+                        (nalgebra::Point3::from(point) - axis.origin()).dot(&axis.direction());
+                    self.along[number].push(along);
+                    *on_ends |= (end_bit(number, 0) * u32::from((along - low).abs() <= slack))
+                        | (end_bit(number, 1) * u32::from((along - high).abs() <= slack));
+                }
                 stack.push(step.reweighted(|_| self.weights[number][first..].to_vec()));
             }
             run(&stack, Job { positions: (&points, &mut next), ..Job::default() });
@@ -106,4 +146,29 @@ impl<'a> Points<'a> {
         }
         self.moved.extend(points);
     }
+
+    /// Where other places go. `weights_of` turns the points' weights for a step into theirs.
+    pub fn deform(
+        &self,
+        places: &[[f32; 3]],
+        weights_of: &dyn Fn(&[f32]) -> Vec<f32>,
+        out: &mut Vec<[f32; 3]>,
+    ) {
+        let mut weighted = Vec::new();
+        if self.weights.iter().any(|weights| !weights.is_empty()) {
+            for (step, weights) in self.steps.iter().zip(&self.weights) {
+                weighted.push(step.reweighted(|_| weights_of(weights)));
+            }
+        }
+        out.resize(places.len(), [0.0; 3]);
+        run(
+            if weighted.is_empty() { &self.steps } else { &weighted },
+            Job { positions: (places, out), ..Job::default() },
+        );
+    }
+}
+
+#[inline]
+pub(super) fn vectors(list: &[[f32; 3]], [a, b, c]: [u32; 3]) -> [Vector3<f32>; 3] {
+    [list[a as usize].into(), list[b as usize].into(), list[c as usize].into()]
 }

@@ -1,173 +1,324 @@
-//! All of a model's triangles and lines, being split.
+//! All of a model's triangles and lines, with their neighbours, being split and flipped.
 
-use rustc_hash::FxHashMap;
-
+use super::metric::Metric;
 use super::points::Points;
-use super::probe::Verdict;
 use crate::{Deformer, Model};
+
+pub(super) const NONE: u32 = u32::MAX;
 
 /// A vertex at `t` between two earlier ones. Vertices are counted through all the parts.
 #[derive(Clone, Copy)]
 pub(super) struct EdgeSplit {
     pub parents: [u32; 2],
     pub t: f32,
+    pub point: u32,
+}
+
+/// One face's side of an edge. Side `i` runs from corner `i` to the next.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) struct HalfEdge(u32);
+
+impl HalfEdge {
+    #[inline]
+    pub fn new(face: u32, side: usize) -> Self {
+        Self(face << 2 | side as u32)
+    }
+
+    #[inline]
+    pub fn face(self) -> u32 {
+        self.0 >> 2
+    }
+
+    /// Its start's corner, its end's, and the third.
+    #[inline]
+    pub fn corners(self) -> [usize; 3] {
+        match self.0 & 3 {
+            0 => [0, 1, 2],
+            1 => [1, 2, 0],
+            _ => [2, 0, 1],
+        }
+    }
+
+    /// The side of the same face that is one or two further on.
+    #[inline]
+    pub fn turned(self, sides: usize) -> Self {
+        Self::new(self.face(), self.corners()[sides])
+    }
+}
+
+/// What a face is a piece of.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Source {
+    /// The triangle with this number in its part or, after flips, one just like it.
+    Triangle(u32),
+    Line,
+    Outline,
 }
 
 #[derive(Clone, Copy)]
 pub(super) struct Face {
-    /// Its three vertices. A line repeats its second one.
-    pub corners: [u32; 3],
-    /// Which of its part's triangles it is a piece of, or `None` for a line.
-    pub triangle: Option<u32>,
-    /// How far it is from the true surface, or NaN until that is measured.
+    pub vertices: [u32; 3],
+    /// A line repeats its second point, and so does a triangle with two corners in one place.
+    pub points: [u32; 3],
+    /// The half-edges on one edge form a ring, however many there are. These are each side's neighbours in that.
+    next: [HalfEdge; 3],
+    previous: [HalfEdge; 3],
+    pub source: Source,
+    /// Its flat region, or [`NONE`] until it has needed one.
+    pub region: u32,
+    pub metric: Metric,
+    /// How far it is from the true surface.
     pub error: f32,
+    /// The volume between it and the true surface, in tolerances times the model's size squared.
+    pub missed: f32,
+    /// It has changed since it was measured.
+    pub is_fresh: bool,
 }
 
-/// An edge that is being split this round, from its lower point to its higher.
-struct PendingSplit {
-    point: u32,
-    t: f32,
-    /// The first two vertices that met on it, and theirs in between. Seams bring others.
-    first: Option<([u32; 2], u32)>,
+impl Face {
+    /// Whether only its first side counts.
+    #[inline]
+    pub fn is_segment(&self) -> bool {
+        self.points[1] == self.points[2]
+    }
+
+    fn sides(&self) -> usize {
+        if self.is_segment() { usize::from(self.points[0] != self.points[1]) } else { 3 }
+    }
 }
 
-pub(super) struct Surface<'a> {
-    pub points: Points<'a>,
+pub(super) struct Surface {
+    pub points: Points,
+    /// For each of the model's own vertices.
     pub point_of: Vec<u32>,
+    /// The vertices that follow those.
     pub edge_splits: Vec<EdgeSplit>,
     pub faces: Vec<Face>,
-    /// The faces that have not been judged.
+    /// The faces that have not been measured.
     pub fresh: Vec<u32>,
-    splits: FxHashMap<[u32; 2], PendingSplit>,
-    at_seams: FxHashMap<[u32; 2], u32>,
+    /// The half-edges that the last split has left facing its new point.
+    pub facing: Vec<HalfEdge>,
+    pub is_linked: bool,
 }
 
-impl<'a> Surface<'a> {
-    pub fn new(steps: &'a [Deformer], model: &Model) -> Self {
+impl Surface {
+    pub fn new(steps: &[Deformer], model: &Model) -> Self {
         let (points, point_of) = Points::new(steps, model);
-        let mut faces = Vec::new();
+        let mut faces = Vec::with_capacity(model.triangle_count());
         let mut first = 0;
         for mesh in model.meshes() {
-            let triangles =
-                (0..).zip(&mesh.triangles).map(|(number, &corners)| (corners, Some(number)));
-            let lines = mesh.lines.iter().map(|&[a, b]| ([a, b, b], None));
-            faces.extend(triangles.chain(lines).map(|(corners, triangle)| Face {
-                corners: corners.map(|corner| first + corner),
-                triangle,
-                error: f32::NAN,
-            }));
+            let mut add = |vertices: [u32; 3], source: Source| {
+                let mut vertices = vertices.map(|vertex| first + vertex);
+                let mut points = vertices.map(|vertex| point_of[vertex as usize]);
+                while points[1] != points[2] && points[1..].contains(&points[0]) {
+                    vertices = [vertices[1], vertices[2], vertices[0]];
+                    points = [points[1], points[2], points[0]];
+                }
+                let alone = [0, 1, 2].map(|side| HalfEdge::new(faces.len() as u32, side));
+                faces.push(Face {
+                    vertices,
+                    points,
+                    next: alone,
+                    previous: alone,
+                    source,
+                    region: NONE,
+                    metric: Metric::default(),
+                    error: 0.0,
+                    missed: 0.0,
+                    is_fresh: false,
+                });
+            };
+            for (&triangle, number) in mesh.triangles.iter().zip(0..) {
+                add(triangle, Source::Triangle(number));
+            }
+            for (lines, source) in [(&mesh.lines, Source::Line), (&mesh.outline, Source::Outline)] {
+                for &[a, b] in lines {
+                    add([a, b, b], source);
+                }
+            }
             first += mesh.positions.len() as u32;
         }
-        let fresh = (0..faces.len() as u32).collect();
         Self {
             points,
             point_of,
             edge_splits: Vec::new(),
             faces,
-            fresh,
-            splits: Default::default(),
-            at_seams: Default::default(),
+            fresh: Vec::new(),
+            facing: Vec::new(),
+            is_linked: false,
         }
     }
 
-    pub fn points_of(&self, face: u32) -> [u32; 3] {
-        self.faces[face as usize].corners.map(|vertex| self.point_of[vertex as usize])
-    }
-
-    /// Acts on a verdict for each fresh face. The faces that this makes are then the fresh ones.
-    pub fn split(&mut self, verdicts: &[Verdict]) {
-        let mut touched = vec![false; self.points.rest.len()];
-        self.splits.clear();
-        self.at_seams.clear();
-        for (face, verdict) in std::mem::take(&mut self.fresh).into_iter().zip(verdicts) {
-            let points = self.points_of(face);
-            // A face whose edge is split is judged again anyway.
-            self.faces[face as usize].error = verdict.error;
-            for (edge, &t) in verdict.splits.iter().enumerate().filter(|(_, t)| **t > 0.0) {
-                let a = points[edge];
-                let b = points[(edge + 1) % 3];
-                let (ends, t) = if a < b { ([a, b], t) } else { ([b, a], 1.0 - t) };
-                self.splits.entry(ends).or_insert_with(|| PendingSplit {
-                    point: self.points.add(ends, t),
-                    t,
-                    first: None,
-                });
-                (touched[a as usize], touched[b as usize]) = (true, true);
-            }
-        }
-        if self.splits.is_empty() {
+    /// Finds the neighbours. A model that needs no change is spared this.
+    pub fn link(&mut self) {
+        if std::mem::replace(&mut self.is_linked, true) {
             return;
         }
-        for face in 0..self.faces.len() as u32 {
-            let ends = self.points_of(face).map(|point| touched[point as usize]);
-            if ends.iter().filter(|&&touched| touched).count() >= 2 {
-                self.split_face(face, ends);
+        // Each half-edge is chained to its lower point. Within a chain, the higher point tells the edge.
+        let mut chains = vec![NONE; self.points.rest.len()];
+        let mut links = vec![[NONE; 2]; 4 * self.faces.len()];
+        for (face, number) in self.faces.iter().zip(0..) {
+            for half in (0..face.sides()).map(|side| HalfEdge::new(number, side)) {
+                let [a, b, _] = half.corners().map(|corner| face.points[corner]);
+                links[half.0 as usize] =
+                    [std::mem::replace(&mut chains[a.min(b) as usize], half.0), a.max(b)];
             }
         }
-        self.points.deform_new();
-    }
-
-    fn split_face(&mut self, face: u32, touched: [bool; 3]) {
-        let Face { corners, triangle, .. } = self.faces[face as usize];
-        let is_line = triangle.is_none();
-        let middles = [0, 1, 2].map(|edge| {
-            let next = (edge + 1) % 3;
-            (touched[edge] && touched[next] && !(is_line && edge > 0))
-                .then(|| self.middle([corners[edge], corners[next]]))
-                .flatten()
-        });
-        let length = |edge: usize| {
-            let [a, b] = [edge, (edge + 1) % 3]
-                .map(|corner| self.points.rest[self.point_of[corners[corner] as usize] as usize]);
-            (0..3).map(|axis| f64::from(a[axis] - b[axis]).powi(2)).sum::<f64>().to_bits()
-        };
-        // Starting with the longest avoids slivers.
-        let Some((edge, middle)) = (0..3)
-            .filter_map(|edge| Some((edge, middles[edge]?)))
-            .max_by_key(|&(edge, _)| length(edge))
-        else {
-            return;
-        };
-        let [a, b, apex] = [0, 1, 2].map(|step| corners[(edge + step) % 3]);
-        let mut replaced = Some(face);
-        let mut add = |corners| {
-            let number = replaced.take().unwrap_or(self.faces.len() as u32);
-            let face = Face { corners, triangle, error: f32::NAN };
-            self.faces
-                .get_mut(number as usize)
-                .map(|old| *old = face)
-                .unwrap_or_else(|| self.faces.push(face));
-            self.fresh.push(number);
-        };
-        if is_line {
-            return [[a, middle, middle], [middle, b, b]].into_iter().for_each(add);
-        }
-        for ([from, to], other) in
-            [([b, apex], middles[(edge + 1) % 3]), ([apex, a], middles[(edge + 2) % 3])]
-        {
-            match other {
-                Some(other) => {
-                    [[middle, from, other], [middle, other, to]].into_iter().for_each(&mut add)
+        let mut met = vec![(NONE, HalfEdge::default()); chains.len()];
+        for (mut half, low) in chains.into_iter().zip(0..) {
+            while half != NONE {
+                let [next, high] = links[half as usize];
+                match &mut met[high as usize] {
+                    (known, first) if *known == low => self.join_ring(HalfEdge(half), *first),
+                    unknown => *unknown = (low, HalfEdge(half)),
                 }
-                None => add([middle, from, to]),
+                half = next;
             }
         }
     }
 
-    /// The vertex between two, if their edge is being split.
-    fn middle(&mut self, [a, b]: [u32; 2]) -> Option<u32> {
-        let parents =
-            if self.point_of[a as usize] < self.point_of[b as usize] { [a, b] } else { [b, a] };
-        let PendingSplit { point, t, first } =
-            self.splits.get_mut(&parents.map(|vertex| self.point_of[vertex as usize]))?;
-        let mut add_vertex = || {
-            self.edge_splits.push(EdgeSplit { parents, t: *t });
-            self.point_of.push(*point);
-            self.point_of.len() as u32 - 1
-        };
-        Some(match *first.get_or_insert_with(|| (parents, add_vertex())) {
-            (known, vertex) if known == parents => vertex,
-            _ => *self.at_seams.entry(parents).or_insert_with(add_vertex),
-        })
+    #[inline]
+    pub fn face(&self, half: HalfEdge) -> &Face {
+        &self.faces[half.face() as usize]
+    }
+
+    /// A half-edge's start, its end, and its face's third point.
+    #[inline]
+    pub fn points_of(&self, half: HalfEdge) -> [u32; 3] {
+        let [a, b, c] = half.corners();
+        let points = &self.face(half).points;
+        [points[a], points[b], points[c]]
+    }
+
+    /// The next half-edge on the same edge, which on a border is itself.
+    #[inline]
+    pub fn neighbor(&self, half: HalfEdge) -> HalfEdge {
+        self.face(half).next[half.corners()[0]]
+    }
+
+    /// The other half-edge, if an edge has just two and they run opposite ways.
+    #[inline]
+    pub fn twin(&self, half: HalfEdge) -> Option<HalfEdge> {
+        let other = self.neighbor(half);
+        let is_pair = other == self.face(half).previous[half.corners()[0]];
+        (is_pair && self.points_of(other)[0] == self.points_of(half)[1]).then_some(other)
+    }
+
+    /// The twin across an edge that may be flipped: one inside a region, and not along a range's end.
+    #[inline]
+    pub fn free_twin(&self, half: HalfEdge) -> Option<HalfEdge> {
+        let region = self.face(half).region;
+        let [a, b, _] = self.points_of(half);
+        let is_crease = self.points.on_ends[a as usize] & self.points.on_ends[b as usize] != 0;
+        self.twin(half)
+            .filter(|&twin| region != NONE && self.face(twin).region == region && !is_crease)
+    }
+
+    #[inline]
+    fn chain(&mut self, first: HalfEdge, second: HalfEdge) {
+        self.faces[first.face() as usize].next[first.corners()[0]] = second;
+        self.faces[second.face() as usize].previous[second.corners()[0]] = first;
+    }
+
+    #[inline]
+    fn join_ring(&mut self, half: HalfEdge, ring: HalfEdge) {
+        let after = self.neighbor(ring);
+        self.chain(ring, half);
+        self.chain(half, after);
+    }
+
+    /// Gives one half-edge's place in its ring to another.
+    #[inline]
+    fn replace(&mut self, old: HalfEdge, new: HalfEdge) {
+        let [before, after] = [self.face(old).previous[old.corners()[0]], self.neighbor(old)];
+        if after == old {
+            return self.chain(new, new);
+        }
+        self.chain(before, new);
+        self.chain(new, after);
+    }
+
+    #[inline]
+    fn pair(&mut self, a: HalfEdge, b: HalfEdge) {
+        self.chain(a, b);
+        self.chain(b, a);
+    }
+
+    #[inline]
+    pub fn refresh(&mut self, face: u32) {
+        if !std::mem::replace(&mut self.faces[face as usize].is_fresh, true) {
+            self.fresh.push(face);
+        }
+    }
+
+    /// Splits every face on an edge at `t` along one of its half-edges, and returns the new point.
+    pub fn split(&mut self, start: HalfEdge, t: f32) -> u32 {
+        let [from, to, _] = self.points_of(start);
+        let point = self.points.add([from, to], t);
+        let first_split = self.edge_splits.len();
+        self.facing.clear();
+        // The new edges' rings: from the start to the point, and from there on.
+        let mut rings = [None; 2];
+        let mut next = Some(start);
+        while let Some(half) = next {
+            next = Some(self.neighbor(half)).filter(|&next| next != start);
+            let [a, b, c] = half.corners();
+            let mut front = *self.face(half);
+            let is_forward = front.points[a] == from;
+            let parents =
+                if is_forward { [a, b] } else { [b, a] }.map(|corner| front.vertices[corner]);
+            // Faces that share both vertices share the new one. A seam has one for each side.
+            let known =
+                self.edge_splits[first_split..].iter().rposition(|split| split.parents == parents);
+            let split = known.map_or(self.edge_splits.len(), |known| first_split + known);
+            if known.is_none() {
+                self.edge_splits.push(EdgeSplit { parents, t, point });
+            }
+            let vertex = (self.point_of.len() + split) as u32;
+
+            let is_segment = front.is_segment();
+            let mut back = Face { is_fresh: false, ..front };
+            for corner in [b, if is_segment { c } else { b }] {
+                front.vertices[corner] = vertex;
+                front.points[corner] = point;
+            }
+            back.vertices[a] = vertex;
+            back.points[a] = point;
+            let added = HalfEdge::new(self.faces.len() as u32, a);
+            self.faces[half.face() as usize] = front;
+            self.faces.push(back);
+            self.refresh(half.face());
+            self.refresh(added.face());
+            if !is_segment {
+                self.replace(half.turned(1), added.turned(1));
+                self.pair(half.turned(1), added.turned(2));
+                self.facing.extend([half.turned(2), added.turned(1)]);
+            }
+            for (ring, piece) in
+                rings.iter_mut().zip(if is_forward { [half, added] } else { [added, half] })
+            {
+                match *ring {
+                    Some(ring) => self.join_ring(piece, ring),
+                    None => self.chain(piece, *ring.insert(piece)),
+                }
+            }
+        }
+        point
+    }
+
+    /// Turns the edge between two triangles into their other diagonal. `half` then runs from its
+    /// old start to the twin's third point, and likewise `twin`.
+    #[inline]
+    pub fn flip(&mut self, half: HalfEdge, twin: HalfEdge) {
+        for [own, other] in [[half, twin], [twin, half]] {
+            let apex = other.corners()[2];
+            let Face { vertices, points, .. } = *self.face(other);
+            let face = &mut self.faces[own.face() as usize];
+            face.vertices[own.corners()[1]] = vertices[apex];
+            face.points[own.corners()[1]] = points[apex];
+            self.replace(other.turned(1), own);
+            self.refresh(own.face());
+        }
+        self.pair(half.turned(1), twin.turned(1));
     }
 }

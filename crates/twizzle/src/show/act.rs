@@ -1,5 +1,6 @@
 use std::f32::consts::FRAC_PI_2;
 use std::f64::consts::TAU;
+use std::ops::ControlFlow;
 use std::time::Duration;
 
 use super::staging::Staging;
@@ -18,6 +19,8 @@ pub struct Act {
     stack: Vec<Deformer>,
     blend: Blend,
     is_coarse: bool,
+    copies: usize,
+    report: Option<Report>,
     pub(super) staging: Staging,
     /// The morph weights that no clip drives.
     pub weights: Weights,
@@ -43,10 +46,16 @@ impl Act {
     }
 
     /// Like [`new`](Self::new), to your own taste.
-    pub fn with_staging(
+    pub fn with_staging(model: Model, stack: Vec<Deformer>, staging: Staging) -> Result<Self> {
+        Self::with_progress(model, stack, staging, &mut |_| ControlFlow::Continue(()))
+    }
+
+    /// Likewise, and calls `progress` as [`Refiner::subdivide_with_progress`] does.
+    pub fn with_progress(
         mut model: Model,
         mut stack: Vec<Deformer>,
         staging: Staging,
+        progress: &mut dyn FnMut(f32) -> ControlFlow<()>,
     ) -> Result<Self> {
         for part in model.parts.iter_mut().filter(|part| part.mesh.is_cloud()) {
             part.mesh = crate::sample::with_normals(std::mem::take(&mut part.mesh));
@@ -57,25 +66,49 @@ impl Act {
                 part.mesh = std::mem::take(&mut part.mesh).with_smooth_normals(staging.crease)
             }
         }
+        let copies = stack.iter().map(Deformer::copies).product();
+        if let Some(repeated) = crate::deform::repeated(&stack, &model)? {
+            (stack, model) = repeated;
+        }
         let mut is_coarse = false;
+        let mut last_report = None;
         // A wave's crests need their triangles wherever they travel to.
         let travels = stack.iter().any(|step| step.parameter("phase").is_some());
-        for quarter in 0..if travels { 2 } else { stack.len().min(1) } {
+        let passes = if travels { 2 } else { stack.len().min(1) };
+        for quarter in (0..passes).rev() {
             let mut posed = stack.clone();
             posed.iter_mut().try_for_each(|step| travel(step, FRAC_PI_2 * quarter as f32))?;
-            let (report, is_fine) = subdivide(&posed, &mut model, staging.budget)?;
+            let (report, is_fine) = subdivide(&posed, &mut model, staging.budget, &mut |share| {
+                progress(((passes - 1 - quarter) as f32 + share) / passes as f32)
+            })?;
             is_coarse |= !is_fine;
             for (step, refined) in stack.iter_mut().zip(report.iter().flat_map(|r| &r.stack)) {
                 *step = step.reweighted(|_| refined.weights().map_or(Vec::new(), |w| w.to_vec()));
             }
+            last_report = report;
         }
         let blend = Blend::new(&model);
-        Ok(Self { model, stack, weights: blend.weights(), blend, is_coarse, staging, clip: None })
+        Ok(Self {
+            model,
+            stack,
+            weights: blend.weights(),
+            blend,
+            is_coarse,
+            copies,
+            report: last_report,
+            staging,
+            clip: None,
+        })
     }
 
     /// Whether the stack needs more triangles than a picture gets, so that it is drawn roughly.
     pub fn is_coarse(&self) -> bool {
         self.is_coarse
+    }
+
+    /// What refining reached, unless there were no steps or it was refused.
+    pub fn report(&self) -> Option<&Report> {
+        self.report.as_ref()
     }
 
     /// The model at rest, refined.
@@ -88,9 +121,12 @@ impl Act {
         &self.stack
     }
 
-    /// Changes the stack without refining again, to follow a slider at once.
+    /// Changes the stack without refining again, to follow a slider at once. An act whose path
+    /// repeats the model keeps its own, since the copies belong to that.
     pub fn set_stack(&mut self, stack: Vec<Deformer>) {
-        self.stack = stack;
+        if self.copies == 1 {
+            self.stack = stack;
+        }
     }
 
     /// Its morph targets and clips.
@@ -157,10 +193,11 @@ fn subdivide(
     stack: &[Deformer],
     model: &mut Model,
     budget: usize,
+    progress: &mut dyn FnMut(f32) -> ControlFlow<()>,
 ) -> Result<(Option<Report>, bool)> {
     let fitted = Refiner::fit(model).with_budget(budget);
     for coarser in [1.0, 4.0, 16.0, 64.0] {
-        match fitted.coarser(coarser).subdivide_shown(stack, model) {
+        match fitted.coarser(coarser).subdivide_shown(stack, model, progress) {
             Err(Error::Limit { .. }) => {}
             result => return Ok((Some(result?), coarser == 1.0)),
         }

@@ -5,11 +5,13 @@ use std::ops::ControlFlow;
 use nalgebra::Vector3;
 
 use super::blend::Blend;
+use super::morph::Placement;
 use super::simplify::simplified;
 use super::{SolidFrame, SolidMorph, SolidSequence};
 use crate::error::{Result, carry_on};
 use crate::model::Flipbook;
 use crate::morph::flipbook::{KEYS, target_to};
+use crate::spatial::Tree;
 use crate::{Mesh, Model};
 
 /// The meshes for each morph. Within one, holes cannot open and pieces cannot part.
@@ -27,8 +29,11 @@ const COLORED_VERTEX: usize = 10 * 12;
 const LEAST_REST: f32 = 0.04;
 
 /// Steps that a vertex takes toward a later surface, and the most cells that it moves in each.
-const SETTLING_STEPS: usize = 8;
+const SETTLING_STEPS: usize = 5;
 const LONGEST_STEP: f32 = 1.0;
+
+/// A vertex that ends more cells than this from the surface has not found it.
+const STRAY: f32 = 2.0;
 
 impl SolidSequence {
     /// The sequence as an animation for other programs. It rests on the true models, and its
@@ -121,7 +126,8 @@ impl SolidMorph {
             let placement = self.trace(time(share), &mut frame);
             let mut ways = Default::default();
             let then = self.blend(time(share), &mut ways);
-            let moved = followed(&points, &now, &then);
+            let mut moved = followed(&points, &now, &then);
+            bring_in_strays(&mut moved, frame.mesh(), placement);
             let mut pose = Mesh { colors: mesh.colors.clone(), ..Mesh::default() };
             then.paint(&moved, &mut pose.colors, &mut []);
             for (vertex, slope) in gradients(&then, &moved).into_iter().enumerate() {
@@ -157,6 +163,21 @@ fn followed(points: &[[f32; 3]], now: &Blend<'_>, then: &Blend<'_>) -> Vec<[f32;
         }
     }
     points
+}
+
+/// Moves the points that have missed a surface to its nearest vertex. A part that comes or goes
+/// within a page then grows from the body or sinks into it, and does not pop.
+fn bring_in_strays(points: &mut [[f32; 3]], surface: &Mesh, placement: Placement) {
+    let targets = Vec::from_iter(surface.positions.iter().step_by(2).map(|&position| {
+        <[f32; 3]>::from((Vector3::from(position) - placement.offset) / placement.scale)
+    }));
+    let tree = Tree::new(&targets);
+    for point in points {
+        let Some(nearest) = tree.closest(*point) else { return };
+        if (Vector3::from(targets[nearest]) - Vector3::from(*point)).norm() > STRAY {
+            *point = targets[nearest];
+        }
+    }
 }
 
 /// By central differences, a cell apart.

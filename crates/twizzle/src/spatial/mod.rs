@@ -1,11 +1,15 @@
 //! Closest points, inside tests, and partitioning sets of points.
 
+#[cfg(feature = "refine")]
+pub(crate) mod boxes;
 pub(crate) mod median;
 mod neighbors;
-#[cfg(feature = "solid")]
+mod pieces;
+#[cfg(any(feature = "refine", feature = "solid"))]
 pub(crate) mod triangle;
 #[cfg(feature = "solid")]
 pub(crate) mod winding;
 
 pub use neighbors::spacing;
 pub(crate) use neighbors::{NEIGHBORS, Tree};
+pub(crate) use pieces::Pieces;

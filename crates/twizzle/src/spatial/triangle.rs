@@ -78,3 +78,26 @@ impl Triangle {
         weights
     }
 }
+
+/// Where a segment passes through a triangle: its share of the segment, and the weights of the
+/// second and third corner. Both its ends must be over `clearance` from the triangle's plane.
+pub(crate) fn pierced(
+    [a, b, c]: &[Vector3<f32>; 3],
+    [from, to]: [Vector3<f32>; 2],
+    clearance: f32,
+) -> Option<(f32, [f32; 2])> {
+    /// Lets a segment that passes between two triangles count for both.
+    const RIM: f32 = 1e-5;
+    let [along, across] = [b - a, c - a];
+    let normal = along.cross(&across);
+    let [start, end] = [normal.dot(&(from - a)), normal.dot(&(to - a))];
+    let square = normal.norm_squared();
+    if (start < 0.0) == (end < 0.0) || start.abs().min(end.abs()) <= clearance * square.sqrt() {
+        return None;
+    }
+    let share = start / (start - end);
+    let offset = from - a + (to - from) * share;
+    let u = offset.cross(&across).dot(&normal) / square;
+    let v = along.cross(&offset).dot(&normal) / square;
+    (u >= -RIM && v >= -RIM && u + v <= 1.0 + RIM).then_some((share, [u, v]))
+}

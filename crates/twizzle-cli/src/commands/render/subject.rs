@@ -18,10 +18,16 @@ impl Render {
         let mut weights = Vec::new();
         for input in &self.inputs {
             let text = input.to_string_lossy();
+            // A step may end in the name of its curve's file.
+            let is_step = !input.exists() && text.parse::<Step>().is_ok();
             let is_file = input.exists()
                 || twizzle_io::is_picture(input)
                 || twizzle_io::format_of(input).is_ok();
-            match text.find([':', '=']).map(|mark| &text[mark..=mark]).filter(|_| !is_file) {
+            match text
+                .find([':', '='])
+                .map(|mark| &text[mark..=mark])
+                .filter(|_| is_step || !is_file)
+            {
                 Some(":") => steps.push(text.parse()?),
                 Some(_) => weights.push(crate::commands::blend::weight(&text)?),
                 None => {
@@ -52,7 +58,7 @@ impl Render {
         let Some(Shape::Model(model)) = shapes.pop() else {
             return Err("expected a model, or two or more shapes to morph between".into());
         };
-        let stack = steps::place(&steps, &model, Extent::Surface)?;
+        let stack = steps::place(&files.with_curves(&steps)?, &model, Extent::Surface)?;
         let mut act = Act::new(model, stack)?;
         if act.is_coarse() {
             say("warning: the steps need more triangles than a picture gets, so it is rough");

@@ -18,7 +18,7 @@ const SERIES_LIMIT: f32 = 0.0015;
 
 crate::formula! {
     #[derive(Default)]
-    struct Bend(site) {
+    pub(super) struct Bend(site) {
         let turns = site.amount * TURNS_PER_RADIAN * site.along;
         let (sin, versine) = turns.sin_versine_turns();
         let square = turns * turns;

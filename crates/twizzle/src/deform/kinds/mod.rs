@@ -3,14 +3,23 @@
 //! A new kind needs its file, and a line in the list below.
 
 mod bend;
+mod bulge;
 mod lattice;
+mod noise;
+mod path;
+mod profile;
 mod ripple;
+mod shear;
+mod spherify;
 mod stretch;
 mod taper;
 mod twist;
 mod wave;
+mod wrap;
 
 pub use lattice::Lattice;
+pub use noise::Noise;
+pub use path::{Fit, Path};
 
 use super::steps::description::Description;
 use super::steps::key::{self, Key};
@@ -54,6 +63,13 @@ kinds! {
     Wave => wave,
     Ripple => ripple,
     Lattice => lattice,
+    Path => path,
+    Wrap => wrap,
+    Profile => profile,
+    Bulge => bulge,
+    Noise => noise,
+    Shear => shear,
+    Spherify => spherify,
 }
 
 impl Kind {

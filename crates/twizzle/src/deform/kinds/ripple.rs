@@ -1,6 +1,7 @@
 use nalgebra::Vector3;
 
 use super::wave::sine;
+use crate::deform::detail::Tip;
 use crate::deform::steps::description::Description;
 use crate::deform::steps::key::{AXIS, Form, Key, ORIGIN, PHASE, WAVELENGTH};
 use crate::deform::{Axis, Deformer, Length};
@@ -23,7 +24,9 @@ impl Deformer {
     /// a pond. The range plays no part.
     pub fn ripple(amplitude: f32, wavelength: f32, phase: f32, axis: Axis) -> Result<Self> {
         require_positive("the wavelength", &[wavelength])?;
-        Self::new(Ripple, amplitude, axis.with_range(..)?, &[wavelength.recip(), phase])
+        let ripple =
+            Self::new(Ripple, amplitude, axis.with_range(..)?, &[wavelength.recip(), phase])?;
+        Ok(ripple.with_detail(1.0, Tip::OnAxis))
     }
 }
 

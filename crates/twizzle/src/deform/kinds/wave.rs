@@ -1,3 +1,4 @@
+use crate::deform::detail::Tip;
 use crate::deform::steps::description::Description;
 use crate::deform::steps::key::{AXIS, Form, Key, ORIGIN, PHASE, RANGE, TOWARD, WAVELENGTH};
 use crate::deform::{Axis, Deformer, Length};
@@ -24,7 +25,8 @@ impl Deformer {
     /// `frequency`, which is `1 / wavelength`, and `phase`.
     pub fn wave(amplitude: f32, wavelength: f32, phase: f32, axis: Axis) -> Result<Self> {
         require_positive("the wavelength", &[wavelength])?;
-        Self::new(Wave, amplitude, axis, &[wavelength.recip(), phase])
+        Ok(Self::new(Wave, amplitude, axis, &[wavelength.recip(), phase])?
+            .with_detail(1.0, Tip::Nowhere))
     }
 }
 

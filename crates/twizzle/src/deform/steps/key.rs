@@ -23,6 +23,18 @@ pub enum Form {
     Degrees,
     /// A number or a percentage, as a [`Value::Length`](super::Value::Length).
     Length,
+    /// A number with no unit, as a plain [`Value::Length`](super::Value::Length).
+    Number,
+    /// A whole number from 0, likewise.
+    Whole,
+    /// One or more [`Value::Numbers`](super::Value::Numbers).
+    List,
+    /// `X/Y/Z`, which may be repeated, as [`Value::Points`](super::Value::Points).
+    Points,
+    /// One of these words, as a [`Value::Name`](super::Value::Name).
+    Choice(&'static [&'static str]),
+    /// A file's path, as a [`Value::Name`](super::Value::Name).
+    File,
     /// `x`, `-y` or `X/Y/Z`, as three [`Value::Numbers`](super::Value::Numbers).
     Direction,
     /// [`Value::Numbers`](super::Value::Numbers), one for each name in a pattern such as `X/Y/Z`.
@@ -65,7 +77,11 @@ impl Form {
             Self::Length => "DISTANCE",
             Self::Direction => "DIRECTION",
             Self::Numbers(pattern) => pattern,
-            Self::Counts => "X/Y/Z",
+            Self::Counts | Self::Points => "X/Y/Z",
+            Self::Number | Self::Whole => "N",
+            Self::List => "A/B/...",
+            Self::Choice(_) => "WORD",
+            Self::File => "FILE",
             Self::Range => "LO..HI",
             Self::Moves => "I/J/K/DX/DY/DZ",
             Self::Name => "NAME",
@@ -81,6 +97,15 @@ pub const RANGE: Key =
     Key::new("range", Form::Range, "the stretch of the axis to deform, or as 25%..75%");
 pub const PHASE: Key = Key::new("phase", Form::Degrees, "how far the crests have travelled");
 pub const WAVELENGTH: Key = Key::new("wavelength", Form::Length, "from one crest to the next");
+
+pub const RADIUS: Key = Key::new("radius", Form::Length, "of the helix or the sphere");
+pub const TURNS: Key = Key::new("turns", Form::Number, "stretches it to go this often round")
+    .with_slider(0.1, 10.0, Length::Plain(1.0));
+pub const SCALES: Key =
+    Key::new("scales", Form::List, "the cross-section's scale, from start to end");
+pub const POINT: Key = Key::new("point", Form::Points, "a point of the curve; repeat it for each");
+pub const FILE: Key =
+    Key::new("file", Form::File, "the curve's points, as a list or an OBJ's line");
 
 pub const SPHERE: Key = Key::new("sphere", Form::Numbers("X/Y/Z/RADIUS"), "limits it to a sphere");
 pub const BOX: Key = Key::new("box", Form::Numbers("X0/Y0/Z0/X1/Y1/Z1"), "limits it to a box");

@@ -82,8 +82,7 @@ impl<'a> Placing<'a> {
 
     /// An angle within one turn, or zero.
     pub fn radians(&self, key: &Key) -> f32 {
-        let Some(&Value::Length(Length::Plain(degrees))) = self.get(key) else { return 0.0 };
-        (degrees % 360.0).to_radians() as f32
+        (self.plain(key).unwrap_or(0.0) % 360.0).to_radians() as f32
     }
 
     pub fn vector(&mut self, key: &Key, default: [f64; 3]) -> [f64; 3] {
@@ -92,7 +91,44 @@ impl<'a> Placing<'a> {
         vector
     }
 
-    fn numbers<const N: usize>(&self, key: &Key) -> Option<[f64; N]> {
+    /// A place, which is given in the file's coordinates, from the model's origin.
+    pub fn place(&mut self, key: &Key, default: [f32; 3]) -> [f32; 3] {
+        let place =
+            self.vector(key, [0, 1, 2].map(|axis| tidy(self.model.origin[axis], default[axis])));
+        self.local(place)
+    }
+
+    /// A list of numbers. A default is filled in unless it is empty.
+    pub fn list(&mut self, key: &Key, default: &[f64]) -> Vec<f32> {
+        if self.get(key).is_none() && !default.is_empty() {
+            self.values.set(key.name, Some(Value::Numbers(default.into())));
+        }
+        let Some(Value::Numbers(numbers)) = self.get(key) else { return Vec::new() };
+        numbers.iter().map(|&number| number as f32).collect()
+    }
+
+    fn plain(&self, key: &Key) -> Option<f64> {
+        if let Some(&Value::Length(Length::Plain(number))) = self.get(key) {
+            Some(number)
+        } else {
+            None
+        }
+    }
+
+    pub fn number(&self, key: &Key) -> Option<f32> {
+        self.plain(key).map(|number| number as f32)
+    }
+
+    pub fn whole(&self, key: &Key) -> Option<u64> {
+        self.plain(key).map(|number| number as u64)
+    }
+
+    /// Drops what was measured for a key, so that it can be measured otherwise.
+    pub fn forget(&mut self, key: &Key) {
+        self.values.set(key.name, None);
+    }
+
+    pub fn numbers<const N: usize>(&self, key: &Key) -> Option<[f64; N]> {
         let Some(Value::Numbers(numbers)) = self.get(key) else { return None };
         numbers[..].try_into().ok()
     }
@@ -104,7 +140,11 @@ impl<'a> Placing<'a> {
 
     /// The usual axis: up, or along a much longer side, but never along the step's `toward`.
     pub fn line(&mut self) -> Result<Line> {
-        let mut direction = longest_way(self.bounds, self.model.up);
+        self.line_along(self.off_toward(longest_way(self.bounds, self.model.up)))
+    }
+
+    /// A coordinate axis or, if the step's `toward` lies along that, the longest other side.
+    pub fn off_toward(&self, mut direction: [f32; 3]) -> [f32; 3] {
         let side = self.numbers(&key::TOWARD).map(|side| Vector3::from(narrow(side)));
         if side.is_some_and(|side| side.cross(&Vector3::from(direction)) == Vector3::zeros()) {
             let across = self.bounds.size().zip_map(&Vector3::from(direction), |size, along| {
@@ -112,7 +152,7 @@ impl<'a> Placing<'a> {
             });
             direction = Vector3::ith(across.imax(), 1.0).into();
         }
-        self.line_along(direction)
+        direction
     }
 
     /// The step's axis, which runs along `direction` unless the step says otherwise.
@@ -135,11 +175,10 @@ impl<'a> Placing<'a> {
         });
         self.values.set(key::RANGE.name, Some(Value::Range(range.map(Length::Plain))));
         let base = middle.origin() + middle.direction() * (range[0] - offset) as f32;
-        let origin =
-            self.vector(&key::ORIGIN, [0, 1, 2].map(|axis| tidy(model.origin[axis], base[axis])));
+        let origin = self.place(&key::ORIGIN, base.into());
         let toward =
             self.vector(&key::TOWARD, middle.toward().map(|value| tidy(0.0, value)).into());
-        let endless = middle.with_origin(self.local(origin))?.with_toward(narrow(toward))?;
+        let endless = middle.with_origin(origin)?.with_toward(narrow(toward))?;
         let at_origin = offset + along.dot(&endless.origin().coords.cast::<f64>());
         Ok(Line {
             endless,
@@ -165,7 +204,7 @@ impl<'a> Placing<'a> {
     }
 
     /// A place in the file's coordinates, measured from the model's origin.
-    fn local(&self, place: [f64; 3]) -> [f32; 3] {
+    pub fn local(&self, place: [f64; 3]) -> [f32; 3] {
         narrow((Vector3::from(place) - Vector3::from(self.model.origin)).into())
     }
 }

@@ -7,6 +7,7 @@ use super::key::RANGE;
 use super::probes::Probes;
 use super::step::Step;
 use super::value::{Length, Value};
+use crate::deform::Kind;
 use crate::{Deform, Deformer, Mesh, Model};
 
 /// What counts as the model when a step is measured after others.
@@ -69,7 +70,8 @@ impl Step {
     }
 
     fn percentages(&self) -> Option<[f64; 2]> {
-        match *self.get(RANGE.name)? {
+        // A path takes its part away from where the others are.
+        match *self.get(RANGE.name).filter(|_| self.kind != Kind::Path)? {
             Value::Range([Length::Percent(low), Length::Percent(high)]) => Some([low, high]),
             _ => None,
         }
@@ -95,7 +97,9 @@ impl StandIn {
 
     fn deform(&mut self, stack: &[Deformer]) -> Result<(), crate::Error> {
         let at_probes = |weights: &[f32]| {
-            self.probes.extend(weights.as_chunks::<1>().0.to_vec()).into_flattened()
+            let weights = self.probes.extend(weights.as_chunks::<1>().0.to_vec()).into_flattened();
+            // A path may have repeated the cloud.
+            weights.repeat(self.cloud.vertex_count() / weights.len().max(1))
         };
         let stack: Vec<_> = stack.iter().map(|step| step.reweighted(at_probes)).collect();
         stack.deform(&mut self.cloud)

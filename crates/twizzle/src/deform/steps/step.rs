@@ -45,6 +45,12 @@ impl Step {
         Ok(())
     }
 
+    /// Gives a path its points, from the model that its `file` holds: a line, or a list of points.
+    pub fn set_curve(&mut self, curve: &Model) -> Result<(), StepError> {
+        let points = curve.polyline()?.into_iter().map(|point| curve.file_coordinates(point));
+        self.set(key::POINT.name, Some(Value::Points(points.collect())))
+    }
+
     pub(super) fn key(&self, name: &str) -> Result<&'static Key, String> {
         self.kind
             .keys()
@@ -88,7 +94,16 @@ impl Step {
 
 pub(super) fn check(key: &Key, value: &Value) -> Result<(), String> {
     let fits = match (key.form, value) {
-        (Form::Degrees, Value::Length(Length::Plain(_)))
+        (Form::Whole, &Value::Length(Length::Plain(number))) => {
+            return super::text::whole(number).map(drop);
+        }
+        (Form::Choice(words), Value::Name(word)) if !words.contains(&word.as_str()) => {
+            return Err(format!("{} is one of {}, not {word:?}", key.name, words.join(", ")));
+        }
+        (Form::List, Value::Numbers(numbers)) => !numbers.is_empty(),
+        (Form::Degrees | Form::Number, Value::Length(Length::Plain(_)))
+        | (Form::Points, Value::Points(_))
+        | (Form::Choice(_) | Form::File, Value::Name(_))
         | (Form::Length, Value::Length(_))
         | (Form::Range, Value::Range(_))
         | (Form::Name, Value::Name(_)) => true,

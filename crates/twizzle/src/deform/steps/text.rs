@@ -38,8 +38,14 @@ impl FromStr for Step {
 }
 
 fn parse_step(kind: Kind, text: &str) -> Result<Step, String> {
-    let mut fields =
-        text.strip_prefix(':').ok_or("expected a colon and an amount")?.split(',').map(str::trim);
+    // Quotes keep the commas in a name.
+    let mut is_quoted = false;
+    let is_end = |c: char| {
+        is_quoted ^= c == '"';
+        c == ',' && !is_quoted
+    };
+    let text = text.strip_prefix(':').ok_or("expected a colon and an amount")?;
+    let mut fields = text.split(is_end).map(str::trim);
     let amount = fields.next().unwrap_or_default();
     let mut step = Step::new(
         kind,
@@ -55,10 +61,16 @@ fn parse_step(kind: Kind, text: &str) -> Result<Step, String> {
             (Some(Value::Moves(earlier)), Value::Moves(more)) => {
                 Value::Moves([&earlier[..], &more].concat())
             }
+            (Some(Value::Points(earlier)), Value::Points(more)) => {
+                Value::Points([&earlier[..], &more].concat())
+            }
             (Some(_), _) => return Err(format!("{} is given twice", key.name)),
         };
         check(key, &value)?;
         step.values.set(key.name, Some(value));
+    }
+    if step.get(key::FILE.name).and(step.get(key::POINT.name)).is_some() {
+        return Err("a path takes a file or points, not both".to_owned());
     }
     match [key::SPHERE, key::BOX, key::SOFT].map(|key| step.get(key.name).is_some()) {
         [true, true, _] => Err("a step takes a sphere or a box, not both".to_owned()),
@@ -75,7 +87,7 @@ fn parse_value(form: Form, text: &str) -> Result<Value, String> {
         Form::Numbers(pattern) => Value::Numbers(numbers(text, pattern)?),
         Form::Counts => {
             let counts = numbers(text, form.placeholder())?;
-            whole(&counts)?;
+            indices(&counts)?;
             Value::Numbers(counts)
         }
         Form::Range => {
@@ -88,9 +100,21 @@ fn parse_value(form: Form, text: &str) -> Result<Value, String> {
         }
         Form::Moves => {
             let all = numbers(text, form.placeholder())?;
-            Value::Moves(vec![(whole(&all[..3])?, [all[3], all[4], all[5]])])
+            Value::Moves(vec![(indices(&all[..3])?, [all[3], all[4], all[5]])])
         }
-        Form::Name => Value::Name(text.to_owned()),
+        Form::Number | Form::Whole => Value::Length(Length::Plain(number(text)?)),
+        Form::List => Value::Numbers(text.split('/').map(number).collect::<Result<_, _>>()?),
+        Form::Points => {
+            let point = numbers(text, form.placeholder())?;
+            Value::Points(vec![[point[0], point[1], point[2]]])
+        }
+        Form::Choice(_) => Value::Name(text.to_ascii_lowercase()),
+        Form::Name | Form::File => {
+            Value::Name(match text.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
+                Some(quoted) => quoted.replace("\"\"", "\""),
+                None => text.to_owned(),
+            })
+        }
     })
 }
 
@@ -122,11 +146,17 @@ fn numbers(text: &str, pattern: &str) -> Result<Vec<f64>, String> {
     if numbers.len() == pattern.split('/').count() { Ok(numbers) } else { Err(refusal()) }
 }
 
-fn whole(three: &[f64]) -> Result<[usize; 3], String> {
-    match three.iter().find(|&&number| number < 0.0 || number.fract() != 0.0) {
-        Some(number) => Err(format!("{number} is not a whole number, zero or more")),
-        None => Ok([three[0] as usize, three[1] as usize, three[2] as usize]),
+pub(super) fn whole(number: f64) -> Result<u64, String> {
+    if number < 0.0 || number.fract() != 0.0 {
+        return Err(format!("{number} is not a whole number, zero or more"));
     }
+    Ok(number as u64)
+}
+
+fn indices(three: &[f64]) -> Result<[usize; 3], String> {
+    let index =
+        |place: usize| whole(three[place]).map(|index| index.try_into().unwrap_or(usize::MAX));
+    Ok([index(0)?, index(1)?, index(2)?])
 }
 
 fn direction(text: &str) -> Result<Vec<f64>, String> {
@@ -159,6 +189,15 @@ impl Display for Step {
                 None => {}
                 Some(Value::Length(length)) => write!(f, ",{name}={length}")?,
                 Some(Value::Range([low, high])) => write!(f, ",{name}={low}..{high}")?,
+                Some(Value::Points(_)) if self.get(key::FILE.name).is_some() => {}
+                Some(Value::Points(points)) => {
+                    for [x, y, z] in points {
+                        write!(f, ",{name}={x}/{y}/{z}")?;
+                    }
+                }
+                Some(Value::Name(text)) if text.contains([',', '"']) || text.trim() != text => {
+                    write!(f, ",{name}=\"{}\"", text.replace('"', "\"\""))?
+                }
                 Some(Value::Name(text)) => write!(f, ",{name}={text}")?,
                 Some(Value::Moves(moves)) => {
                     for ([i, j, k], [x, y, z]) in moves {

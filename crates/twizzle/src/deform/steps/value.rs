@@ -5,8 +5,8 @@
 pub enum Length {
     /// In the model's own units, or in none.
     Plain(f64),
-    /// Of the model's extent along the axis or, for a ripple and a softness, of its longest side.
-    /// For a taper, a stretch or a lattice, it is simply hundredths.
+    /// Of the model's extent along the axis or, where a step has none, of its longest side. For an
+    /// amount that is no distance, it is simply hundredths.
     Percent(f64),
 }
 
@@ -22,6 +22,8 @@ pub enum Value {
     Range([Length; 2]),
     /// Control points by their indices, each with its offset.
     Moves(Vec<([usize; 3], [f64; 3])>),
+    /// Places in the file's coordinates.
+    Points(Vec<[f64; 3]>),
     /// A name.
     Name(String),
 }

@@ -10,8 +10,9 @@ struct Compiler<'a> {
     places: Vec<Option<Operand>>,
     /// How many more times each node is needed.
     uses: Vec<u32>,
-    /// For a sine or a versine, the other of the same angle.
-    partners: Vec<Option<usize>>,
+    /// For each node, those that one instruction makes from it: its sine and versine, and then the
+    /// columns of the table's row that it picks.
+    siblings: Vec<[Option<usize>; 6]>,
     /// The node whose value the last instruction has left in the accumulator.
     held: Option<usize>,
     free_rows: Vec<u32>,
@@ -27,7 +28,7 @@ impl Program {
             nodes: &tape.nodes,
             places: Vec::new(),
             uses: vec![0; count],
-            partners: vec![None; count],
+            siblings: vec![[None; 6]; count],
             held: None,
             free_rows: Vec::new(),
             row_count: SPARE_ROW + 1,
@@ -73,15 +74,20 @@ impl Compiler<'_> {
     }
 
     fn count_uses(&mut self, outputs: &[u32]) {
-        let mut first_of_angle = vec![None; self.nodes.len()];
         for (number, node) in self.nodes.iter().enumerate() {
-            if matches!(node.op, Op::Sine | Op::Versine)
-                && let Some(first) = first_of_angle[node.slots[0] as usize].replace(number)
-            {
-                // One instruction makes both, and so uses the angle once.
-                self.partners[number] = Some(first);
-                self.partners[first] = Some(number);
-                continue;
+            let family = match node.op {
+                Op::Sine => Some((0..2, 0)),
+                Op::Versine => Some((0..2, 1)),
+                Op::LookUp(Some(column)) => Some((2..6, usize::from(column))),
+                _ => None,
+            };
+            if let Some((family, place)) = family {
+                let siblings = &mut self.siblings[node.slots[0] as usize][family];
+                siblings[place] = Some(number);
+                // One instruction makes them all, and so uses the argument once.
+                if siblings.iter().flatten().count() > 1 {
+                    continue;
+                }
             }
             for &argument in node.arguments() {
                 self.uses[argument as usize] += 1;
@@ -150,7 +156,8 @@ impl Compiler<'_> {
             (Op::Floor, _) => Action::Floor,
             (Op::Exp, _) => Action::Exp,
             (Op::Ln, _) => Action::Ln,
-            (Op::LookUp, _) => Action::LookUp,
+            (Op::LookUp(None), _) => Action::LookUp,
+            (Op::LookUp(Some(_)), _) => Action::LookUpRow([NO_ROW; 4]),
             (Op::Sine | Op::Versine, _) => Action::SineVersine(NO_ROW),
             (Op::Add, _) => Action::Add(operand(1 - own)),
             (Op::Mul, _) => Action::Mul(operand(1 - own)),
@@ -169,11 +176,15 @@ impl Compiler<'_> {
             }
         };
         self.held = Some(number);
+        let [sine, versine, columns @ ..] = self.siblings[arguments[0] as usize];
         if let Action::SineVersine(row) = &mut action {
-            let pair = [Some(number), self.partners[number]];
-            let [sine, versine] = if node.op == Op::Sine { pair } else { [pair[1], pair[0]] };
             self.held = sine;
             *row = versine.map_or(SPARE_ROW, |versine| self.give_row(versine));
+        } else if let Action::LookUpRow(rows) = &mut action {
+            self.held = None;
+            for (row, column) in rows.iter_mut().zip(columns) {
+                *row = column.map_or(SPARE_ROW, |column| self.give_row(column));
+            }
         }
         self.instructions.extend(splat.map(|uniform| Instruction {
             load: NO_ROW,

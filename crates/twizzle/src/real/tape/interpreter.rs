@@ -1,6 +1,6 @@
 //! Runs a [`Program`] on SIMD lanes.
 
-use fearless_simd::Simd;
+use fearless_simd::prelude::*;
 
 use super::program::{Action, Operand, Program, SPARE_ROW};
 use crate::real::lanes::TWO_TO_23;
@@ -46,6 +46,8 @@ impl Machine<'_> {
     pub fn run<S: Simd>(&mut self, simd: S, program: &Program) {
         let Self { rows, uniforms, table } = self;
         let mut accumulator = [Lanes::splat(simd, 0.0); REGISTERS];
+
+        let mut fetched = None;
 
         // Sets each register of the accumulator, `$a`, with a loop for each mix of rows and uniforms.
         macro_rules! update {
@@ -114,7 +116,7 @@ impl Machine<'_> {
                 Action::AddProduct(b, c) => update!(|a, b, c| b.mul_add(c, a)),
                 Action::IfBelow(b, c, d) => update!(|a, b, c, d| a.if_below(b, c, d)),
                 Action::Round => in_spare_row!(|register, a| a.round_even()),
-                Action::Floor => in_spare_row!(|register, a| a.floor()),
+                Action::Floor => update!(|a| a.floor()),
                 Action::Exp => in_spare_row!(|register, a| a.exp()),
                 Action::Ln => in_spare_row!(|register, a| a.ln()),
                 Action::SineVersine(row) => in_spare_row!(|register, a| {
@@ -127,6 +129,10 @@ impl Machine<'_> {
                     Operand::Uniform(uniform) => a.constant(uniforms[uniform as usize]),
                 })),
                 Action::LookUp => in_spare_row!(|register, a| look_up(table, a)),
+                Action::LookUpRow(targets) => {
+                    store!(&mut rows[SPARE_ROW as usize]);
+                    look_up_rows(simd, table, rows, targets, &mut fetched);
+                }
             }
             if let Some(row) = rows.get_mut(instruction.store as usize) {
                 store!(row);
@@ -145,4 +151,40 @@ fn look_up<S: Simd>(table: &[f32], index: Lanes<S>) -> Lanes<S> {
         *entry = table[(entry.to_bits().wrapping_sub(TWO_TO_23.to_bits()) as usize).min(last)];
     }
     Lanes::load(index.simd(), &entries, 0)
+}
+
+/// Copies each lane's row of the table, by the indices in the spare row, and then sorts the copies into columns.
+#[inline(always)]
+fn look_up_rows<S: Simd>(
+    simd: S,
+    table: &[f32],
+    rows: &mut [Row],
+    targets: [u32; 4],
+    fetched: &mut Option<[[f32; 4]; REGISTERS * MOST_LANES]>,
+) {
+    let lanes = Lanes::<S>::COUNT;
+    let table = if table.len() < 4 { &[[0.0; 4]] } else { table.as_chunks::<4>().0 };
+    let last = table.len() - 1;
+    let indices = &mut rows[SPARE_ROW as usize];
+    for register in 0..REGISTERS {
+        let index = indices.get(simd, register).floor();
+        let held = index.max(index.constant(0.0)).min(index.constant(last as f32));
+        indices.set(register, held + TWO_TO_23);
+    }
+    let fetched = fetched.get_or_insert([[0.0; 4]; _]);
+    for (out, index) in fetched.iter_mut().zip(&indices.0[..REGISTERS * lanes]) {
+        *out = table[(index.to_bits().wrapping_sub(TWO_TO_23.to_bits()) as usize).min(last)];
+    }
+    for register in 0..std::hint::black_box(REGISTERS).min(REGISTERS) {
+        let values = fetched[register * lanes..][..lanes].as_flattened();
+        let front = Lanes::load(simd, values, 0).0.deinterleave(Lanes::load(simd, values, lanes).0);
+        let back = Lanes::load(simd, values, 2 * lanes)
+            .0
+            .deinterleave(Lanes::load(simd, values, 3 * lanes).0);
+        let (first, third) = front.0.deinterleave(back.0);
+        let (second, fourth) = front.1.deinterleave(back.1);
+        for (target, column) in targets.into_iter().zip([first, second, third, fourth]) {
+            rows[target as usize].set(register, Lanes::<S>(column));
+        }
+    }
 }

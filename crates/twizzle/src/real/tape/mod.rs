@@ -15,7 +15,7 @@ mod shader;
 mod tape;
 
 pub(crate) use interpreter::{Machine, REGISTERS, Row};
-pub(crate) use op::Outside;
+pub(crate) use op::{Outside, entries};
 pub(crate) use program::{Program, VARYING_INPUTS};
 pub(crate) use recorder::{Expr, Purpose, record, record_at_most};
 pub use shader::Language;

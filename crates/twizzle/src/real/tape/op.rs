@@ -15,8 +15,8 @@ pub(super) enum Op {
     },
     /// The first argument, summed over all values of the counter that is the second.
     Sum,
-    /// The table's entry at an index.
-    LookUp,
+    /// The table's entry at an index. With a column, the index counts rows of four.
+    LookUp(Option<u8>),
     Neg,
     Abs,
     Sqrt,
@@ -50,9 +50,17 @@ pub(super) struct Node {
 pub(crate) enum Outside<T> {
     Input(usize),
     Constant(f32),
-    LookUp(T),
+    LookUp(T, Option<u8>),
     Counter { count: u32, enclosing: T },
     Sum { term: T, counter: T },
+}
+
+/// The entries of a table that an [`Op::LookUp`] chooses from: every one, or one of each row.
+pub(crate) fn entries(table: &[f32], column: Option<u8>) -> (&[f32], usize) {
+    match column {
+        Some(column) => (table[..table.len() / 4 * 4].get(column.into()..).unwrap_or(&[]), 4),
+        None => (table, 1),
+    }
 }
 
 impl Node {
@@ -61,7 +69,7 @@ impl Node {
         let arity = match self.op {
             Input(_) | Constant(_) => 0,
             Counter { .. }
-            | LookUp
+            | LookUp(_)
             | Neg
             | Abs
             | Sqrt
@@ -95,7 +103,7 @@ impl Node {
             Op::Constant(bits) => outside(Outside::Constant(f32::from_bits(bits))),
             Op::Counter { count } => outside(Outside::Counter { count, enclosing: argument(0) }),
             Op::Sum => outside(Outside::Sum { term: argument(0), counter: argument(1) }),
-            Op::LookUp => outside(Outside::LookUp(argument(0))),
+            Op::LookUp(column) => outside(Outside::LookUp(argument(0), column)),
             Op::Neg => -argument(0),
             Op::Abs => argument(0).abs(),
             Op::Sqrt => argument(0).sqrt(),

@@ -3,7 +3,7 @@
 //! The accumulator is several SIMD registers, so one instruction works on a hundred or so vertices.
 //! A value that only the next instruction needs stays there. Any other is kept in a row of memory.
 
-use super::op::Outside;
+use super::op::{Outside, entries};
 use super::tape::Tape;
 
 /// Inputs below this number differ from vertex to vertex, and are the rows of the same numbers.
@@ -35,6 +35,8 @@ pub(super) enum Action {
     Exp,
     Ln,
     LookUp,
+    /// Puts the four numbers of a table's row in these rows.
+    LookUpRow([u32; 4]),
     /// Leaves the sine, and puts the versine in this row.
     SineVersine(u32),
     Add(Operand),
@@ -93,8 +95,10 @@ impl Tape {
         self.replay(values, &mut |outside| match outside {
             Outside::Input(number) => input(number),
             Outside::Constant(value) => value,
-            Outside::LookUp(index) => {
-                table.get(index as usize).or(table.last()).copied().unwrap_or(0.0)
+            Outside::LookUp(index, column) => {
+                let (entries, stride) = entries(table, column);
+                let last = entries.len().saturating_sub(1) / stride;
+                entries.get((index as usize).min(last) * stride).copied().unwrap_or(0.0)
             }
             Outside::Counter { .. } | Outside::Sum { .. } => {
                 unreachable!("only shaders have loops")

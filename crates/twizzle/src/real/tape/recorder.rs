@@ -115,7 +115,7 @@ impl Recorder {
         let mut values = [0.0; 4];
         let mut is_constant = !matches!(
             op,
-            Op::Input(_) | Op::Constant(_) | Op::Counter { .. } | Op::Sum | Op::LookUp
+            Op::Input(_) | Op::Constant(_) | Op::Counter { .. } | Op::Sum | Op::LookUp(_)
         );
         for (value, &argument) in values.iter_mut().zip(arguments) {
             is_constant &= self.value(argument).map(|known| *value = known).is_some();
@@ -230,7 +230,6 @@ impl Real for Expr {
         floor() => Floor,
         exp() => Exp,
         ln() => Ln,
-        table_entry() => LookUp,
         min(other) => Min,
         max(other) => Max,
         mul_add(factor, addend) => MulAdd,
@@ -239,6 +238,10 @@ impl Real for Expr {
 
     fn constant(self, value: f32) -> Self {
         Self::literal(value)
+    }
+
+    fn table_entry(self, column: Option<u8>) -> Self {
+        Self::new(Op::LookUp(column), &[self])
     }
 
     fn atan2(self, x: Self) -> Self {

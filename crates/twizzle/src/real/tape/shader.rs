@@ -143,8 +143,14 @@ impl Printer<'_> {
             Op::Sine | Op::Versine | Op::Atan2 => {
                 unreachable!("a tape for printing has these spelt out")
             }
-            Op::LookUp if self.is_wgsl => format!("{}[u32({a}) >> 2u][u32({a}) & 3u]", self.table),
-            Op::LookUp => format!("{}[int({a}) >> 2][int({a}) & 3]", self.table),
+            Op::LookUp(Some(column)) => {
+                let cast = if self.is_wgsl { "u32" } else { "int" };
+                format!("{}[{cast}({a})][{column}]", self.table)
+            }
+            Op::LookUp(None) if self.is_wgsl => {
+                format!("{}[u32({a}) >> 2u][u32({a}) & 3u]", self.table)
+            }
+            Op::LookUp(None) => format!("{}[int({a}) >> 2][int({a}) & 3]", self.table),
             Op::Neg => format!("-{a}"),
             Op::Abs => format!("abs({a})"),
             Op::Sqrt => format!("sqrt({a})"),

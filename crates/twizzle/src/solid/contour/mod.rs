@@ -5,7 +5,6 @@
 
 mod cases;
 mod patch;
-mod pieces;
 mod tracer;
 
 pub(super) use patch::{NODES, SIDE, Samples, bits_below};

@@ -6,9 +6,9 @@ use fearless_simd::prelude::*;
 use nalgebra::Vector3;
 
 use super::cases::CASES;
-use super::pieces::Pieces;
 use crate::real::{Lanes, simd_level, with_simd};
 use crate::solid::volume::{BRICK, Place, node_of, place_of, point_of};
+use crate::spatial::Pieces;
 
 /// Nodes along a brick's side. Those on its faces are also its neighbours'.
 pub(in crate::solid) const SIDE: usize = BRICK + 1;

@@ -3,10 +3,10 @@
 use nalgebra::Vector3;
 
 use super::patch::{NODES, Patch, SIDE, Samples};
-use super::pieces::Pieces;
 use crate::Mesh;
 use crate::parallel::{Split, for_chunks, for_pieces};
 use crate::solid::volume::{BRICK, Place, Volume, place_of};
+use crate::spatial::Pieces;
 
 /// Bricks from which threads pay for waking: to sample and mesh them, and to copy them out.
 const WORTH_TRACING: usize = 32;

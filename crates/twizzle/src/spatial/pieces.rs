@@ -1,6 +1,6 @@
 /// Which items are connected: a union-find forest, whose roots are each piece's lowest item.
 #[derive(Debug, Default)]
-pub(super) struct Pieces {
+pub(crate) struct Pieces {
     parents: Vec<u32>,
 }
 
