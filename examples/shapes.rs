@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use clap::Parser;
 use twizzle::Model;
 use twizzle::shapes::Bar;
-use twizzle_examples::{Result, gallery};
+use twizzle_examples::{Result, blanks, gallery};
 
 /// Saves the built-in shapes, to have some files to try the command line on.
 #[derive(Parser)]
@@ -26,6 +26,11 @@ fn run(Options { folder }: Options) -> Result {
         ("doughnut.glb", gallery::doughnut()?),
         ("ball.glb", gallery::ball()?),
         ("face.glb", gallery::face()?),
+        ("prism.stl", blanks::prism()?),
+        ("name.stl", blanks::name_plate()?),
+        ("tile.glb", blanks::road_tile()?),
+        ("route.csv", blanks::route()?),
+        ("links.stl", blanks::links()?),
     ] {
         twizzle_io::save(&model, folder.join(file))?;
     }

@@ -9,8 +9,8 @@ pub fn run(criterion: &mut Criterion) {
     let bar = || Bar::new([20.0, 60.0, 20.0]).mesh();
     let torus = || shapes::torus(20.0, 8.0, 300, 150);
     let cases: [(_, _, fn() -> _, _); 3] = [
-        ("bar", 6_700, bar, 0.05),
-        ("bar", 623_000, bar, 0.0005),
+        ("bar", 5_600, bar, 0.05),
+        ("bar", 548_000, bar, 0.0005),
         ("torus", 298_000, torus, 0.002),
     ];
     for (name, size, mesh, tolerance) in cases {

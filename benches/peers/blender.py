@@ -34,6 +34,30 @@ def deform(size: int, methods: list[str]) -> tuple[float, float]:
     return update_seconds(thing.modifiers[-1], "factor")
 
 
+def along_curve(size: int) -> tuple[float, float]:
+    """Through the same eight points as the Rust benchmark."""
+    thing = cloud(size)
+    curve = bpy.data.curves.new("curve", "CURVE")
+    curve.dimensions = "3D"
+    points = curve.splines.new("BEZIER").bezier_points
+    points.add(7)
+    for number, point in enumerate(points):
+        point.co = (np.cos(number), np.sin(number), number / 4)
+        point.handle_left_type = point.handle_right_type = "AUTO"
+    guide = bpy.data.objects.new("curve", curve)
+    bpy.context.collection.objects.link(guide)
+    thing.modifiers.new("path", "CURVE").object = guide
+    return update_seconds(thing.location, "x")
+
+
+def noise(size: int) -> tuple[float, float]:
+    modifier = cloud(size).modifiers.new("noise", "DISPLACE")
+    texture = bpy.data.textures.new("noise", "CLOUDS")
+    texture.noise_depth, texture.noise_basis, texture.cloud_type = 0, "IMPROVED_PERLIN", "COLOR"
+    modifier.texture, modifier.direction = texture, "RGB_TO_XYZ"
+    return update_seconds(modifier, "strength")
+
+
 def blend(size: int) -> tuple[float, float]:
     """As in the Rust benchmark, each of 52 targets moves 18% of the runs of 20 vertices."""
     thing, random = cloud(size), np.random.default_rng(2)
@@ -90,15 +114,15 @@ def solid_races() -> list[Race]:
 
 def races() -> list[Race]:
     cases = [
-        ("Twist", "twist", 100_000, ["TWIST"]),
-        ("Twist", "twist", 1_000_000, ["TWIST"]),
-        ("Bend", "bend", 100_000, ["BEND"]),
-        ("Taper, twist and bend", "stack3", 100_000, ["TAPER", "TWIST", "BEND"]),
-        ("Blend 52 targets on", "blend52", 100_000, []),
+        ("Twist", "twist", 100_000, deform(100_000, ["TWIST"])),
+        ("Twist", "twist", 1_000_000, deform(1_000_000, ["TWIST"])),
+        ("Bend", "bend", 100_000, deform(100_000, ["BEND"])),
+        ("Taper, twist and bend", "stack3", 100_000, deform(100_000, ["TAPER", "TWIST", "BEND"])),
+        ("Follow a path with", "path", 100_000, along_curve(100_000)),
+        ("Add noise to", "noise", 100_000, noise(100_000)),
+        ("Blend 52 targets on", "blend52", 100_000, blend(100_000)),
     ]
     return [
-        criterion.frame_race(
-            f"{work} {size:,}", f"{group}/{{}}/{size}", "Blender", deform(size, methods) if methods else blend(size)
-        )
-        for work, group, size, methods in cases
+        criterion.frame_race(f"{work} {size:,}", f"{group}/{{}}/{size}", "Blender", theirs)
+        for work, group, size, theirs in cases
     ]

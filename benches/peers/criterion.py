@@ -91,6 +91,7 @@ def settings_table() -> str:
 
 def deformers_table() -> str:
     groups = ["taper", "stretch", "wave", "ripple", "twist_tilted", "twist_soft", "lattice"]
+    groups += ["path", "wrap", "profile", "noise", "shear", "spherify"]
     columns = ["{}/twizzle_paced/100000", "{}_normals/twizzle_paced/100000", "{}_bounds/twizzle/1"]
     rows = ([f"`{group}`", *(readable(seconds(column.format(group))) for column in columns)] for group in groups)
     return markdown(["Benchmark", "Positions", "With normals", "`bounds`"], rows)

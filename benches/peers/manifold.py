@@ -8,7 +8,7 @@ import criterion
 from race import Race, median_seconds
 
 TOLERANCE = 0.0005
-OUR_TRIANGLES = 623_000
+OUR_TRIANGLES = 548_000
 
 
 def twisted(points: NDArray[np.float64]) -> NDArray[np.float64]:

@@ -1,6 +1,7 @@
 //! The shell that every example runs in: a window if there is a display, or else a picture file.
 
 mod background;
+pub mod blanks;
 mod capture;
 pub mod gallery;
 mod gl_window;

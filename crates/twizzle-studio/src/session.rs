@@ -25,6 +25,9 @@ pub struct Shown {
     renderer: ShowRenderer,
 }
 
+/// A show, its framing and its warnings.
+type Prepared = (Show, Orbit, Vec<String>);
+
 pub struct Session {
     /// What is wanted. What is shown follows it.
     pub subject: Subject,
@@ -44,7 +47,7 @@ pub struct Session {
     pub saving: Option<Background<String>>,
     to_open: VecDeque<PathBuf>,
     opening: Option<Background<(Input, Vec<String>)>>,
-    preparing: Option<(Subject, Background<(Show, Orbit, Vec<String>)>)>,
+    preparing: Option<(Subject, Background<Prepared>)>,
     /// The last subject that work was started for, and the last that `stack` was made for.
     attempted: [Option<Subject>; 2],
     gl: Gl,

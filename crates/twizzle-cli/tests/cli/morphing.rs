@@ -62,7 +62,7 @@ fn mistakes_name_their_cause() {
         ("bar.stl dots.xyz out.glb --surface", "--points"),
         ("bar.stl ball.obj out.glb --turn 90", "each of the 2 inputs"),
         ("bar.stl ball.obj out.glb --duration 2 --hold 1", "no time to morph"),
-        ("bar.stl ball.obj bar.stl --time 0.5", "is an input"),
+        ("bar.stl ball.obj bar.stl --time 0.5", "--force"),
         ("bar.stl dots.xyz out.stl --time 0.5", "--surface"),
     ] {
         let message = folder.exits(1, &format!("morph {line}"));

@@ -1,7 +1,7 @@
 //! The generated shaders give the CPU's results.
 
 use twizzle::blend::Blend;
-use twizzle::deform::{Falloff, Lattice, VerticesMut};
+use twizzle::deform::{Falloff, Fit, Lattice, Noise, Path, VerticesMut};
 use twizzle::model::Target;
 use twizzle::morph::{Easing, Motion};
 use twizzle::nalgebra::Vector3;
@@ -47,6 +47,15 @@ pub fn stacks(vertices: usize) -> Vec<Vec<Deformer>> {
         Deformer::taper(0.3, axis).and_then(|taper| taper.with_weights(weights)),
         Deformer::new(Medley, 0.1, axis, &[])
             .and_then(|medley| medley.with_table(&[0.5, -1.0, 2.0])),
+        Path::new(&[[0.0; 3], [0.2, -0.9, 1.3], [0.0, -1.5, 2.9]])
+            .and_then(|path| Deformer::path(&path.with_roll(&[0.0, 0.5])?, axis)),
+        Path::helix(axis, 2.0, 0.0, 1.0)
+            .and_then(|ring| Deformer::path(&ring.with_fit(Fit::Keep), axis)),
+        Deformer::wrap(5.0, Some(0.1), axis),
+        Deformer::profile(&[1.0, 1.5, 0.6, 0.9], axis),
+        Deformer::noise(0.1, Noise { octaves: 3, seed: 5, ..Noise::new(0.9) }),
+        Deformer::shear(0.4, axis),
+        Deformer::spherify(0.5, [0.2; 3], 0.8),
     ]
     .map(Result::unwrap);
     deformers

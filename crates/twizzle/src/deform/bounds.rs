@@ -1,67 +1,171 @@
-//! Conservative bounds, from the formulas run on intervals.
+//! A box round all that a deformer does to a box.
 
-use std::cell::Cell;
+use nalgebra::{Point3, Vector3};
 
 use super::deformer::Deformer;
-use super::recording::{Outputs, input};
+use super::{Job, intervals, run};
 use crate::Bounds;
-use crate::real::Interval;
-use crate::real::tape::Outside;
+use crate::real::{BLOCK, Interval, Real};
 
-/// Intervals overestimate in proportion to their width, so a box is cut into this many cells
-/// along the deformer's axis, and this many across it.
-const CELLS_ALONG: usize = 16;
-const CELLS_ACROSS: usize = 5;
-
-/// A side of the box counts as along the axis if it is within 45° of it.
-const ALONG_COSINE: f32 = 0.7;
-
-/// The box grows by this share of its largest coordinate, since intervals here round to nearest.
+/// The box grows by this share of its largest coordinate, for rounding.
 const ROUNDING: f32 = 1e-5;
 
-/// Wider than any model, and still safe to add to.
-const ANYWHERE: Interval = Interval { low: -1e30, high: 1e30 };
+/// Cross-sections are added until the margin between them is this share of the box's size.
+const MARGIN: f32 = 0.01;
 
-thread_local! {
-    static VALUES: Cell<Vec<Interval>> = const { Cell::new(Vec::new()) };
+/// With a margin over this share, intervals do better.
+const WIDEST_MARGIN: f32 = 0.25;
+
+/// The fewest spans between cross-sections, along a coordinate axis and along any other, and the most.
+const FEWEST_SPANS: [usize; 2] = [4, 16];
+const MOST_SPANS: usize = 128;
+
+/// What a built-in formula knows of its own bounds. Any other is run on intervals, which is far slower.
+#[derive(Clone, Copy)]
+pub(super) enum Hull {
+    /// It keeps each cross-section flat and its straight lines straight, so a few of them span the result.
+    Sections {
+        /// The most that a line along the axis, a radius from it, strays from its chord over a spacing.
+        stray: fn(&Deformer, f32, f32) -> f32,
+        /// Whether its offset is in proportion to its amount.
+        is_linear: bool,
+    },
+    /// The box itself, for a formula whose offset is in proportion to its amount.
+    Box(fn(&Deformer, Bounds) -> Bounds),
+}
+
+impl Hull {
+    /// For a linear formula that also keeps lines along the axis straight.
+    pub const STRAIGHT: Self = Self::Sections { stray: |_, _, _| 0.0, is_linear: true };
 }
 
 pub(super) fn through(bounds: Bounds, step: &Deformer) -> Bounds {
     if step.amount == 0.0 {
         return bounds;
     }
-    let tape = &step.recording.compiled(step.variant(Outputs::Position)).tape;
-    let is_along = |axis: usize| step.axis.direction()[axis].abs() >= ALONG_COSINE;
-    let counts = [0, 1, 2].map(|axis| if is_along(axis) { CELLS_ALONG } else { CELLS_ACROSS });
-    let mut image = Bounds { min: [f32::MAX; 3].into(), max: [f32::MIN; 3].into() };
-    let mut values = VALUES.take();
-    for cell in 0..counts.iter().product() {
-        let indices =
-            [cell % counts[0], cell / counts[0] % counts[1], cell / counts[0] / counts[1]];
-        let border = |axis: usize, index: usize| {
-            bounds.min[axis] + bounds.size()[axis] * (index as f32 / counts[axis] as f32)
-        };
-        tape.bound(&mut values, &mut |outside| match outside {
-            Outside::Input(axis @ ..input::NORMAL) => {
-                Interval { low: border(axis, indices[axis]), high: border(axis, indices[axis] + 1) }
+    // Under a falloff or weights, a linear formula leaves each point between its two extremes.
+    let is_limited = step.falloff.is_some() || step.weights.is_some();
+    let known = match step.detail.hull.filter(|_| !step.is_beside_previous) {
+        Some(Hull::Box(image)) => Some(image(step, bounds)),
+        Some(Hull::Sections { stray, .. }) if !is_limited => sections(bounds, step, stray),
+        Some(Hull::Sections { stray, is_linear: true }) => {
+            sections(bounds, &step.unlimited(), stray)
+        }
+        Some(Hull::Sections { .. }) | None => None,
+    };
+    let image = match known {
+        Some(image) if is_limited => image.union(bounds),
+        Some(image) => image,
+        None => intervals::image(bounds, step),
+    };
+    image.grown(ROUNDING * image.min.coords.amax().max(image.max.coords.amax()))
+}
+
+/// How far a box reaches from a step's origin in a direction.
+pub(super) fn extent(bounds: Bounds, step: &Deformer, direction: Vector3<f32>) -> Interval {
+    let middle = direction.dot(&(bounds.center() - step.axis.origin()));
+    let half = direction.abs().dot(&bounds.size()) / 2.0;
+    Interval { low: middle - half, high: middle + half }
+}
+
+/// A box with every offset in an interval along a direction added to it.
+pub(super) fn swept(bounds: Bounds, direction: Vector3<f32>, by: Interval) -> Bounds {
+    let [a, b] = [direction * by.low, direction * by.high];
+    Bounds { min: bounds.min + a.inf(&b), max: bounds.max + a.sup(&b) }
+}
+
+/// Each cross-section of the box has its corners on the box's edges, so those span the result.
+/// Returns `None` if it would take too many points.
+fn sections(
+    bounds: Bounds,
+    step: &Deformer,
+    stray: fn(&Deformer, f32, f32) -> f32,
+) -> Option<Bounds> {
+    let (origin, direction) = (step.axis.origin(), step.axis.direction());
+    let [x, y] = [step.axis.toward(), direction.cross(&step.axis.toward())]
+        .map(|side| extent(bounds, step, side).abs().high);
+    let radius = (x * x + y * y).sqrt();
+    let whole = extent(bounds, step, direction);
+    let [low, high] = step.axis.range().map(|end| end.max(whole.low).min(whole.high));
+    let is_tilted = direction.amax() < 1.0;
+    let mut spans = FEWEST_SPANS[usize::from(is_tilted)];
+    let margin = |spans: usize| stray(step, radius, (high - low) / spans as f32);
+    while spans < MOST_SPANS && margin(spans) > MARGIN * bounds.size().max() {
+        spans *= 2;
+    }
+    let mut image = Image { step, waiting: [[0.0; 3]; 2 * BLOCK], count: 0, bounds: None };
+    for edge in (0..12).filter(|edge| direction[edge / 4] != 0.0) {
+        let axis = edge / 4;
+        let mut start = bounds.min;
+        for other in [1, 2].into_iter().filter(|other| edge & other != 0) {
+            start[(axis + other) % 3] = bounds.max[(axis + other) % 3];
+        }
+        let mut end = start;
+        end[axis] = bounds.max[axis];
+        if direction[axis] < 0.0 {
+            std::mem::swap(&mut start, &mut end);
+        }
+        let [first, last] = [direction.dot(&(start - origin)), direction.dot(&(end - origin))];
+        let mut before = (start, first);
+        image.add(start);
+        // Past the range, lines stay straight.
+        for span in 0..spans + 2 {
+            let station =
+                if span > spans { last } else { low + (high - low) * (span as f32 / spans as f32) };
+            if span > spans || (first < station && station < last) {
+                let point = if span > spans {
+                    end
+                } else {
+                    start + (end - start) * ((station - first) / (last - first))
+                };
+                image.add(point);
+                if is_tilted {
+                    // A slanted piece lies between two lines along the axis.
+                    image.add(before.0 + direction * (station - before.1));
+                    image.add(point - direction * (station - before.1));
+                }
+                before = (point, station);
             }
-            Outside::Input(input::MEASURED..input::WEIGHT) => ANYWHERE,
-            Outside::Input(input::WEIGHT) => Interval { low: 0.0, high: 1.0 },
-            Outside::Input(number) => Interval::exactly(step.uniform(number)),
-            Outside::Constant(value) => Interval::exactly(value),
-            Outside::LookUp(index, column) => index.look_up(&step.table, column),
-            Outside::Counter { .. } | Outside::Sum { .. } => {
-                unreachable!("only shaders have loops")
-            }
-        });
-        for axis in 0..3 {
-            // An overflow can leave NaN, which bounds nothing.
-            let Interval { low, high } = tape.output(&values, axis);
-            image.min[axis] = if low.is_nan() { f32::MIN } else { image.min[axis].min(low) };
-            image.max[axis] = if high.is_nan() { f32::MAX } else { image.max[axis].max(high) };
         }
     }
-    VALUES.set(values);
-    let rounding = ROUNDING * image.min.coords.amax().max(image.max.coords.amax());
-    Bounds { min: image.min.map(|low| low - rounding), max: image.max.map(|high| high + rounding) }
+    image.flush();
+    let is_useful = |image: &Bounds| {
+        margin(spans) <= WIDEST_MARGIN * image.size().max() && image.size().sum().is_finite()
+    };
+    image.bounds.filter(is_useful).map(|image| image.grown(margin(spans)))
+}
+
+/// The box round where some points go.
+struct Image<'a> {
+    step: &'a Deformer,
+    waiting: [[f32; 3]; 2 * BLOCK],
+    count: usize,
+    bounds: Option<Bounds>,
+}
+
+impl Image<'_> {
+    fn add(&mut self, point: Point3<f32>) {
+        if self.count == self.waiting.len() {
+            self.flush();
+        }
+        self.waiting[self.count] = point.into();
+        self.count += 1;
+    }
+
+    fn flush(&mut self) {
+        let mut moved = self.waiting;
+        let whole = self.count.next_multiple_of(BLOCK);
+        run(
+            std::slice::from_ref(self.step),
+            Job { positions: (&self.waiting[..whole], &mut moved[..whole]), ..Job::default() },
+        );
+        self.bounds =
+            Bounds::of(&moved[..self.count]).into_iter().chain(self.bounds).reduce(Bounds::union);
+        self.count = 0;
+    }
+}
+
+/// The [`Hull::Sections::stray`] of a curve whose second derivative is at most `curvature`.
+pub(super) fn sag(curvature: f32, spacing: f32) -> f32 {
+    curvature * spacing * spacing / 8.0
 }

@@ -5,7 +5,7 @@ use nalgebra::Vector3;
 pub(super) type Point = Vector3<f64>;
 
 /// Each segment's length is summed in this many pieces.
-const PIECES: usize = 8;
+const PIECES: usize = 16;
 
 /// A centripetal Catmull-Rom spline, which has no loops or cusps between its points (Yuksel et al. 2011).
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -1,14 +1,18 @@
-//! Where a deformer has small features, so that nothing that samples it steps over them.
+//! What refinement and bounds must know of a deformer, and cannot find by sampling it.
 
 use nalgebra::Vector3;
 
 use super::Deformer;
+use super::bounds::Hull;
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Detail {
     /// The finest waves in a unit of length or, if it has a `frequency`, in one wavelength.
     pub(super) waves: f32,
     pub(super) tip: Tip,
+    pub(super) hull: Option<Hull>,
+    /// Whether the formula, with the deformer's numbers, surely takes no two points to one place.
+    pub(super) is_one_to_one: Option<fn(&Deformer) -> bool>,
 }
 
 /// Where a formula comes to a point.
@@ -29,8 +33,38 @@ pub(crate) struct Focus {
 
 impl Deformer {
     pub(super) fn with_detail(mut self, waves: f32, tip: Tip) -> Self {
-        self.detail = Detail { waves, tip };
+        self.detail = Detail { waves, tip, ..self.detail };
         self
+    }
+
+    pub(super) fn with_hull(mut self, hull: Hull) -> Self {
+        self.detail.hull = Some(hull);
+        self
+    }
+
+    /// The same deformer at its full amount everywhere.
+    pub(super) fn unlimited(&self) -> Self {
+        let mut full = self.clone();
+        full.falloff = None;
+        full.weights = None;
+        full
+    }
+
+    /// The amount that its formula is given.
+    pub(super) fn rate(&self) -> f32 {
+        self.amount * self.amount_scale
+    }
+
+    pub(super) fn one_to_one_if(mut self, holds: fn(&Self) -> bool) -> Self {
+        self.detail.is_one_to_one = Some(holds);
+        self
+    }
+
+    /// Whether it surely takes no two points to one place, but for an end that comes to a point.
+    pub(crate) fn is_one_to_one(&self) -> bool {
+        let is_plain = self.falloff.is_none() && self.weights.is_none() && !self.is_beside_previous;
+        self.amount == 0.0
+            || (is_plain && self.detail.is_one_to_one.is_some_and(|holds| holds(self)))
     }
 
     /// The length of its finest wave, which is infinite if it has none.

@@ -37,6 +37,7 @@ mod bounds;
 mod field;
 mod inlined;
 mod interpreted;
+mod intervals;
 mod jacobian;
 mod models;
 mod repeats;

@@ -32,6 +32,12 @@ impl Bounds {
         Self { min: self.min.inf(&other.min), max: self.max.sup(&other.max) }
     }
 
+    /// The box with a margin on every side.
+    #[must_use]
+    pub fn grown(self, margin: f32) -> Self {
+        Self { min: self.min - Vector3::repeat(margin), max: self.max + Vector3::repeat(margin) }
+    }
+
     /// The middle of the box.
     pub fn center(&self) -> Point3<f32> {
         self.min * 0.5 + self.max.coords * 0.5

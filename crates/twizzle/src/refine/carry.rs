@@ -46,10 +46,10 @@ pub(super) fn write(surface: &Surface, joints: &Joints, model: &mut Model, repor
     for &cap in &joints.faces {
         is_cap[cap as usize] = true;
     }
-    for (face, is_cap) in surface.faces.iter().zip(is_cap) {
+    for ((face, &source), is_cap) in surface.faces.iter().zip(&surface.sources).zip(is_cap) {
         let [[part, a], [_, b], [_, c]] = face.vertices.map(|vertex| homes[vertex as usize]);
         let mesh = &mut meshes[part as usize];
-        match face.source {
+        match source {
             Source::Triangle(source) => {
                 report.welds.caps.extend(is_cap.then_some([part, mesh.triangles.len() as u32]));
                 mesh.triangles.push([a, b, c]);

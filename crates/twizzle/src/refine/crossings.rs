@@ -7,7 +7,6 @@ use super::points::vectors;
 use super::welds::Welds;
 use crate::error::Result;
 use crate::model::gather;
-use crate::parallel::{join, tabulate};
 use crate::spatial::boxes::{BoxTree, around, touch};
 use crate::spatial::triangle::{Triangle, pierced};
 use crate::{Bounds, Deform, Deformer, Model};
@@ -63,8 +62,10 @@ pub(super) fn find(
     let mut moved = vec![[0.0; 3]; rest.len()];
     steps.apply(&rest, &mut moved)?;
     let place = |[part, vertex]: [u32; 2]| starts[part as usize][0] + vertex as usize;
+    let mut is_welded = vec![false; rest.len()];
     for set in &welds.vertices {
         for &vertex in set {
+            is_welded[place(vertex)] = true;
             moved[place(vertex)] = moved[place(set[0])];
         }
     }
@@ -73,29 +74,25 @@ pub(super) fn find(
         *cap = [cap[0]; 3];
     }
 
-    let boxes_of = |list: &[[f32; 3]]| {
-        let boxes: Vec<[[f32; 3]; 2]> = tabulate(triangles.len(), |triangle| {
-            let bounds = around(vectors(list, triangles[triangle as usize]));
-            [bounds.min.into(), bounds.max.into()]
-        });
-        Vec::from_iter(
-            boxes.into_iter().map(|[min, max]| Bounds { min: min.into(), max: max.into() }),
-        )
-    };
-    let boxes = boxes_of(&moved);
-    let (tree, (rest_boxes, reach)) = join(
-        triangles.len() > 4096,
-        || BoxTree::new(&boxes),
-        || (boxes_of(&rest), reach(steps, &rest, whole)),
-    );
+    // Steps at either end of the stack that bring no points together play no part in what is kept apart.
+    let first = steps.iter().take_while(|step| step.is_one_to_one()).count();
+    let first =
+        if steps.get(first).is_some_and(|step| step.is_beside_previous) { 0 } else { first };
+    let last = steps.iter().rposition(|step| !step.is_one_to_one()).map_or(first, |last| last + 1);
+    let mut arriving = rest.clone();
+    steps[..first].apply(&rest, &mut arriving)?;
+    let box_of =
+        |list: &[[f32; 3]], triangle: u32| around(vectors(list, triangles[triangle as usize]));
+    let boxes =
+        Vec::from_iter((0..triangles.len() as u32).map(|triangle| box_of(&moved, triangle)));
+    let tree = BoxTree::new(&boxes);
+    let boxes = gather(&boxes, &tree.items);
+    let earlier_boxes =
+        Vec::from_iter(tree.items.iter().map(|&triangle| box_of(&arriving, triangle)));
     let mut node_boxes = vec![whole; tree.nodes.len()];
     for (number, node) in tree.nodes.iter().enumerate().rev() {
         node_boxes[number] = if tree.is_leaf(number) {
-            tree.items[node.items.clone()]
-                .iter()
-                .map(|&item| rest_boxes[item as usize])
-                .reduce(Bounds::union)
-                .unwrap_or(whole)
+            earlier_boxes[node.items.clone()].iter().copied().reduce(Bounds::union).unwrap_or(whole)
         } else {
             node_boxes[number + 1].union(node_boxes[tree.nodes[number + 1].next])
         };
@@ -104,11 +101,12 @@ pub(super) fn find(
     let mut search = Search {
         triangles: &triangles,
         lists: [&rest, &moved],
+        is_welded: &is_welded,
         tree: &tree,
-        boxes: [&rest_boxes, &boxes],
+        boxes: [&earlier_boxes, &boxes],
         node_boxes: &node_boxes,
         scale: (2.0 * whole.radius()).recip(),
-        reach: reach?,
+        reach: reach(&steps[first..last], &arriving, whole)?,
         touching: TOUCHING * tolerance,
         rounding: ROUNDING * largest,
         is_found: vec![false; triangles.len()],
@@ -161,11 +159,13 @@ fn reach(steps: &[Deformer], rest: &[[f32; 3]], whole: Bounds) -> Result<f32> {
 
 struct Search<'a> {
     triangles: &'a [[u32; 3]],
-    /// The vertices and the triangles' boxes, at rest and deformed.
+    /// The vertices, at rest and deformed.
     lists: [&'a [[f32; 3]]; 2],
+    /// The triangles' boxes in the tree's order: where the reach is measured, and deformed.
     boxes: [&'a [Bounds]; 2],
+    is_welded: &'a [bool],
     tree: &'a BoxTree,
-    /// The nodes' boxes at rest.
+    /// The nodes' boxes where the reach is measured.
     node_boxes: &'a [Bounds],
     /// One over the model's size, which keeps products of lengths within a float's range.
     scale: f32,
@@ -178,7 +178,8 @@ struct Search<'a> {
 
 impl Search<'_> {
     fn are_kept_apart(&self, a: Bounds, b: Bounds) -> bool {
-        a.union(b).size().max() < self.reach
+        let Bounds { min, max } = a.union(b);
+        (max.x - min.x < self.reach) & (max.y - min.y < self.reach) & (max.z - min.z < self.reach)
     }
 
     /// Searches between two nodes, or within one.
@@ -193,16 +194,18 @@ impl Search<'_> {
         }
         let children = |node: usize| [node + 1, tree.nodes[node + 1].next];
         if tree.is_leaf(a) && tree.is_leaf(b) {
-            for place in first.items.clone() {
-                let own = tree.items[place] as usize;
-                for &other in &tree.items
-                    [if a == b { place + 1 } else { second.items.start }..second.items.end]
-                {
-                    let other = other as usize;
-                    if touch(&self.boxes[1][own], &self.boxes[1][other])
-                        && !self.are_kept_apart(self.boxes[0][own], self.boxes[0][other])
-                    {
-                        self.pair(own, other);
+            let [earlier, boxes] = self.boxes;
+            for own in first.items.clone().filter(|&own| touch(&boxes[own], &second.bounds)) {
+                let start = if a == b { own + 1 } else { second.items.start };
+                let mut touching = 0_u32;
+                for (bit, other) in boxes[start..second.items.end].iter().enumerate() {
+                    touching |= u32::from(touch(&boxes[own], other)) << bit;
+                }
+                while touching != 0 {
+                    let other = start + touching.trailing_zeros() as usize;
+                    touching &= touching - 1;
+                    if !self.are_kept_apart(earlier[own], earlier[other]) {
+                        self.pair(tree.items[own] as usize, tree.items[other] as usize);
                     }
                 }
             }
@@ -222,16 +225,30 @@ impl Search<'_> {
     }
 
     fn pair(&mut self, a: usize, b: usize) {
-        let corners =
-            |list: &[[f32; 3]]| [a, b].map(|triangle| vectors(list, self.triangles[triangle]));
-        let moved = corners(self.lists[1]);
-        if (self.is_found[a] && self.is_found[b])
-            || moved[0].iter().any(|corner| moved[1].contains(corner)) && self.share_a_corner(a, b)
+        let [first, second] = [self.triangles[a], self.triangles[b]];
+        let are_neighbors = first.iter().fold(false, |any, vertex| any | second.contains(vertex));
+        // Shells that overlap up to a joint also cross there, from one side of it to the other.
+        let is_at_joint =
+            |corners: [u32; 3]| corners.iter().any(|&vertex| self.is_welded[vertex as usize]);
+        if are_neighbors
+            || (is_at_joint(first) && is_at_joint(second))
+            || (self.is_found[a] && self.is_found[b])
         {
             return;
         }
+        let [rest, moved] = self.lists;
+        let [rest, moved] = [
+            [vectors(rest, first), vectors(rest, second)],
+            [vectors(moved, first), vectors(moved, second)],
+        ];
+        // Neighbours across a seam. Corners that only the stack has brought together do not count.
+        let is_shared = |own: usize| {
+            (0..3).any(|other| rest[0][own] == rest[1][other] && moved[0][own] == moved[1][other])
+        };
+        if (0..3).any(is_shared) {
+            return;
+        }
         let Some(weights) = self.meeting(moved) else { return };
-        let rest = corners(self.lists[0]);
         let at = |[a, b, c]: [Vector3<f32>; 3], [u, v]: [f32; 2]| a + (b - a) * u + (c - a) * v;
         let was_apart = (at(rest[0], weights[0]) - at(rest[1], weights[1])).amax() > self.touching;
         if was_apart && self.meeting(rest).is_none() {
@@ -243,25 +260,24 @@ impl Search<'_> {
         }
     }
 
-    /// Whether they were neighbours in the input. Others may have been laid exactly on each other.
-    fn share_a_corner(&self, a: usize, b: usize) -> bool {
-        let [a, b] = [a, b].map(|triangle| vectors(self.lists[0], self.triangles[triangle]));
-        a.iter().any(|corner| b.contains(corner))
-    }
-
     /// The weights in each of two triangles of a point where they cross, or lie on each other and face the same way.
     fn meeting(&self, triangles: [[Vector3<f32>; 3]; 2]) -> Option<[[f32; 2]; 2]> {
         let origin = triangles[0][0];
-        let triangles =
-            triangles.map(|corners| corners.map(|corner| (corner - origin) * self.scale));
+        let local = |[a, b, c]: [Vector3<f32>; 3]| {
+            [(a - origin) * self.scale, (b - origin) * self.scale, (c - origin) * self.scale]
+        };
+        let normal = |[a, b, c]: [Vector3<f32>; 3]| (b - a).cross(&(c - a));
+        let triangles = [local(triangles[0]), local(triangles[1])];
+        let normals = [normal(triangles[0]), normal(triangles[1])];
         let rounding = self.rounding * self.scale;
-        let normals = triangles.map(|[a, b, c]| (b - a).cross(&(c - a)));
         for [own, other] in [[0, 1], [1, 0]] {
             let ordered = |mine: [f32; 2], theirs: [f32; 2]| {
                 Some(if own == 0 { [mine, theirs] } else { [theirs, mine] })
             };
             let corners = triangles[own];
-            let heights = corners.map(|corner| normals[other].dot(&(corner - triangles[other][0])));
+            let height =
+                |corner: usize| normals[other].dot(&(corners[corner] - triangles[other][0]));
+            let heights = [height(0), height(1), height(2)];
             let least = rounding * normals[other].norm();
             if heights.iter().all(|height| height.abs() < least)
                 && normals[0].dot(&normals[1]) > 0.0

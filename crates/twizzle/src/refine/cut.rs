@@ -3,7 +3,7 @@
 use nalgebra::Vector3;
 
 use super::metric::Metric;
-use super::points::{Points, end_bit};
+use super::points::{Points, end_bit, stations};
 use super::probe::{Gaps, Prober, weight_at};
 use super::regions::Region;
 use super::surface::{HalfEdge, Surface};
@@ -41,6 +41,8 @@ pub(super) struct Failure<'a> {
     pub face: u32,
     pub gaps: Gaps,
     pub region: &'a Region,
+    /// Its sides in the region's plane. [`measure_curvature`] sets these and the metric.
+    pub edges: [[f32; 2]; 3],
     pub metric: Metric,
 }
 
@@ -48,9 +50,13 @@ pub(super) struct Failure<'a> {
 #[inline]
 pub(super) fn crease(points: &Points, triangle: [u32; 3]) -> Option<(usize, f32, u32)> {
     for (number, (step, along)) in points.steps.iter().zip(&points.along).enumerate() {
-        let stations = triangle.map(|point| along[point as usize]);
-        for (end, station) in step.axis().range().into_iter().enumerate() {
-            let past = stations.map(|own| own - station);
+        let [a, b, c] = stations(along, triangle);
+        let [low, high] = step.axis().range();
+        if a.min(b).min(c) >= low && a.max(b).max(c) <= high {
+            continue;
+        }
+        for (end, station) in [(0, low), (1, high)] {
+            let past = [a - station, b - station, c - station];
             for [from, to] in [[0, 1], [1, 2], [2, 0]] {
                 let bit = end_bit(number, end);
                 if (past[from] < 0.0) != (past[to] < 0.0)
@@ -80,22 +86,26 @@ pub(super) fn measure_curvature(
     for failure in &mut *failures {
         let Failure { gaps, region, .. } = *failure;
         let [a, b, c] = points.at_rest(triangle_of(failure));
-        let squares = [b - a, c - b, a - c].map(|edge| Metric::EUCLIDEAN.square(region.flat(edge)));
+        failure.edges = [region.flat(b - a), region.flat(c - b), region.flat(a - c)];
+        let squares = Metric::EUCLIDEAN.squares(failure.edges);
         let mut square = squares[0].max(squares[1]).max(squares[2]) * region.tolerance / gaps.most;
-        for (own, gap) in squares.into_iter().zip(gaps.edges) {
-            if gap > 0.5 * gaps.most {
-                square = square.min(own * region.tolerance / gap);
-            }
+        for (&own, &gap) in squares.iter().zip(&gaps.edges) {
+            square = square.min(if gap > 0.5 * gaps.most {
+                own * region.tolerance / gap
+            } else {
+                square
+            });
         }
         // It is kept here until the sags are known.
         failure.metric = Metric::EUCLIDEAN.scaled(square);
-        let [along, across] =
-            region.axes.map(|axis| axis * points.size * (square.sqrt() * points.size));
-        let middle = (a + b + c) / 3.0;
-        prober.places.push(middle.into());
-        for step in [along, across, along + across] {
-            prober.places.extend([<[f32; 3]>::from(middle + step), (middle - step).into()]);
-        }
+        let length = square.sqrt() * points.size;
+        let along = region.axes[0] * points.size * length;
+        let across = region.axes[1] * points.size * length;
+        let middle = (a + b + c) * (1.0 / 3.0);
+        let [x, y, z] = [along, across, along + across];
+        let samples =
+            [middle, middle + x, middle - x, middle + y, middle - y, middle + z, middle - z];
+        prober.places.extend(samples.iter().map(|&sample| <[f32; 3]>::from(sample)));
     }
     let weights_of = |weights: &[f32]| {
         let mut all = Vec::new();
@@ -106,11 +116,11 @@ pub(super) fn measure_curvature(
     };
     points.deform(&prober.places, &weights_of, &mut prober.truths);
     for (failure, truths) in failures.iter_mut().zip(prober.truths.as_chunks::<SAMPLES>().0) {
-        let [middle, samples @ ..] = truths.map(Vector3::from);
+        let from_middle = |sample: usize| Vector3::from(truths[sample]) - Vector3::from(truths[0]);
         // An edge's sag is an eighth of the second difference over its length.
         let scale = 0.125 / failure.region.tolerance;
-        let sags = [0, 2, 4]
-            .map(|first| (samples[first] - middle + (samples[first + 1] - middle)) * scale);
+        let sag = |first: usize| (from_middle(first) + from_middle(first + 1)) * scale;
+        let sags = [sag(1), sag(3), sag(5)];
         failure.metric =
             Metric::from_sags(sags).scaled(failure.metric.square([1.0, 0.0]).max(1e-14).recip());
     }
@@ -118,19 +128,16 @@ pub(super) fn measure_curvature(
 
 /// Also widens the metric by whatever of the gap it does not explain.
 pub(super) fn choose(surface: &Surface, failure: &mut Failure<'_>) -> Cut {
-    let Failure { face, gaps, region, .. } = *failure;
+    let Failure { face, gaps, region, edges, .. } = *failure;
     let points = &surface.points;
     let triangle = surface.faces[face as usize].points;
     let sides = if surface.faces[face as usize].is_segment() { 1 } else { 3 };
-    let [a, b, c] = points.at_rest(triangle);
-    let edges = [b - a, c - b, a - c].map(|edge| region.flat(edge));
-    let longest = |metric: Metric| {
-        metric.square(edges[0]).max(metric.square(edges[1])).max(metric.square(edges[2]))
-    };
+    let longest = |[a, b, c]: [f32; 3]| a.max(b).max(c);
+    let squares = Metric::EUCLIDEAN.squares(edges);
     let excess = gaps.most / region.tolerance;
     let triangles = (failure.metric.area(edges[0], edges[1]) / UNIT_TRIANGLE).min(excess);
-    let unexplained = (0.6 * excess - longest(failure.metric)).max(0.0);
-    failure.metric = failure.metric.widened(unexplained / longest(Metric::EUCLIDEAN).max(1e-14));
+    let unexplained = (0.6 * excess - longest(failure.metric.squares(edges))).max(0.0);
+    failure.metric = failure.metric.widened(unexplained / longest(squares).max(1e-14));
 
     let cut = |side: usize, t: f32, reason: Reason| Cut {
         half: HalfEdge::new(face, side),
@@ -141,21 +148,30 @@ pub(super) fn choose(surface: &Surface, failure: &mut Failure<'_>) -> Cut {
     if let Some((side, t, bit)) = crease(points, triangle).filter(|crease| crease.0 < sides) {
         return cut(side, t, Reason::Crease(bit));
     }
-    let mut best = (false, 0.0, Cut::default());
-    for (side, &edge) in edges.iter().enumerate().take(sides) {
-        if Metric::EUCLIDEAN.square(edge).sqrt() * points.size <= 4.0 * points.shortest {
-            continue;
-        }
-        let own = gaps.edges[side] / region.tolerance;
-        let is_border = own > 1.0 && surface.free_twin(HalfEdge::new(face, side)).is_none();
-        let need = if is_border { own } else { failure.metric.square(edge) };
-        if (is_border, need) > (best.0, best.1) {
-            // An edge that needs five pieces is cut after two. Halving would give it eight.
-            let pieces = (need.min(excess.max(own)) / PIECE_SHARE).sqrt().ceil().clamp(2.0, 1e6);
-            let reason = if is_border { Reason::Border } else { Reason::Inside };
-            best = (is_border, need, cut(side, (pieces / 2.0).floor() / pieces, reason));
-            best.2.triangles = triangles.max(if is_border { pieces - 1.0 } else { 0.0 });
+    let shortest = (4.0 * points.shortest / points.size).powi(2);
+    let mut needs = failure.metric.squares(edges);
+    let mut border_needs = [0.0; 3];
+    for side in 0..3 {
+        if side >= sides || squares[side] <= shortest {
+            needs[side] = 0.0;
+        } else if gaps.edges[side] > region.tolerance
+            && surface.free_twin(HalfEdge::new(face, side)).is_none()
+        {
+            border_needs[side] = gaps.edges[side] / region.tolerance;
         }
     }
-    best.2
+    let is_border = longest(border_needs) > 0.0;
+    let needs = if is_border { border_needs } else { needs };
+    let need = longest(needs);
+    let side = usize::from(needs[0] < need) * (1 + usize::from(needs[1] < need));
+    // An edge that needs five pieces is cut after two. Halving would give it eight.
+    let pieces = ((need.min(excess) / PIECE_SHARE).sqrt() as u32).clamp(1, 1 << 20) + 1;
+    let t = (pieces / 2) as f32 / pieces as f32;
+    match is_border {
+        true => {
+            Cut { triangles: triangles.max((pieces - 1) as f32), ..cut(side, t, Reason::Border) }
+        }
+        false if need > 0.0 => cut(side, t, Reason::Inside),
+        false => Cut::default(),
+    }
 }

@@ -1,6 +1,5 @@
 //! Finds the ends of a model that a stack brings together, or to a point.
 
-use nalgebra::Vector3;
 use rustc_hash::FxHashMap;
 
 use super::points::vectors;
@@ -70,7 +69,7 @@ impl Ends {
         }
         let [Some(low), Some(high)] = boxes else { return };
         let is_tip = [low, high].map(|end| end.size().max() <= 16.0 * surface.points.shortest);
-        let may_meet = touch(&grown(low, self.reach), &high);
+        let may_meet = touch(&low.grown(self.reach), &high);
         if !may_meet && is_tip == [false; 2] {
             return;
         }
@@ -121,7 +120,7 @@ impl Ends {
         let end_of = |half: HalfEdge| self.end_of(surface, surface.points_of(half)[0]);
         let boxes = Vec::from_iter(rims.iter().map(|&half| {
             let [a, b, _] = places(half);
-            grown(around([a, b, b]), self.reach * scale)
+            around([a, b, b]).grown(self.reach * scale)
         }));
         let tree = BoxTree::new(&boxes);
         let mut splits = vec![0_f32; rims.len()];
@@ -205,8 +204,4 @@ fn accept(
             joints.faces.push(cap);
         }
     }
-}
-
-fn grown(bounds: Bounds, margin: f32) -> Bounds {
-    Bounds { min: bounds.min - Vector3::repeat(margin), max: bounds.max + Vector3::repeat(margin) }
 }

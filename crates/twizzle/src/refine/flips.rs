@@ -52,16 +52,15 @@ impl Surface {
         let old = [b[0] - a[0], b[1] - a[1]];
 
         // Where either diagonal would be within the tolerance, the better shape wins.
-        let mut metric = self.face(half).metric;
-        match [metric.square(old) <= 1.0, metric.square(far) <= 1.0] {
-            [true, true] => metric = Metric::EUCLIDEAN,
-            [true, false] => return None,
-            [false, _] => {}
-        }
+        let metric = self.face(half).metric;
+        let [old_fits, new_fits] = [metric.square(old) <= 1.0, metric.square(far) <= 1.0];
+        let metric = std::hint::select_unpredictable(old_fits, Metric::EUCLIDEAN, metric);
         // The two angles that face the edge must add up to over half a turn.
         let [near_area, far_area] = [cross(a, b), cross(far_b, far_a)];
         let cotangents = metric.dot(a, b) * far_area + metric.dot(far_a, far_b) * near_area;
-        if cotangents >= -LEAST_GAIN * metric.square(old) * (near_area + far_area) {
+        if (old_fits & !new_fits)
+            | (cotangents >= -LEAST_GAIN * metric.square(old) * (near_area + far_area))
+        {
             return None;
         }
         let lost_in_rounding = self.points.shortest / self.points.size

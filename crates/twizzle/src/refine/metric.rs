@@ -16,6 +16,7 @@ impl Metric {
 
     /// From the sags of the edges (1, 0), (0, 1) and (1, 1). It is the root of the summed squares
     /// of the three coordinates' Hessians, so that a twist counts as much as a bend.
+    #[inline]
     pub fn from_sags([along, across, diagonal]: [Vector3<f32>; 3]) -> Self {
         let mixed = (diagonal - along - across) * 0.5;
         let xx = along.norm_squared() + mixed.norm_squared();
@@ -51,7 +52,13 @@ impl Metric {
         self.dot(vector, vector)
     }
 
+    #[inline]
+    pub fn squares(self, [a, b, c]: [[f32; 2]; 3]) -> [f32; 3] {
+        [self.square(a), self.square(b), self.square(c)]
+    }
+
     /// The area of the triangle with these two sides.
+    #[inline]
     pub fn area(self, a: [f32; 2], b: [f32; 2]) -> f32 {
         let [xx, xy, yy] = self.0;
         0.5 * cross(a, b).abs() * (xx * yy - xy * xy).max(0.0).sqrt()

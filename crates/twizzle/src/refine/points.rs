@@ -11,8 +11,9 @@ use crate::{Bounds, Deformer, Model};
 /// The least tolerance, as a share of the largest coordinate. It is some 16 steps of an `f32`.
 const FINEST_SHARE: f32 = 2e-6;
 
-/// A point is on the end of a range if it is within this share of the range's length, and within the slack.
-const ON_END: f32 = 1e-3;
+/// A point is on the end of a range if it is within this share of the tolerance, and this of the
+/// range's length. Cutting that near would only leave slivers.
+const ON_END: [f32; 2] = [1.0 / 16.0, 1e-3];
 
 pub(super) struct Points {
     /// Everything here is measured from this, so that a model far from zero keeps its digits.
@@ -22,6 +23,7 @@ pub(super) struct Points {
     pub size: f32,
     /// Edges this short are lost in rounding.
     pub shortest: f32,
+    tolerance: f32,
     pub rest: Vec<[f32; 3]>,
     pub moved: Vec<[f32; 3]>,
     /// For each step, each point's weight, or nothing.
@@ -45,7 +47,7 @@ pub(super) fn largest_coordinate(bounds: Option<Bounds>) -> f32 {
 
 impl Points {
     /// The points, and which of them each of the model's vertices is.
-    pub fn new(steps: &[Deformer], model: &Model) -> (Self, Vec<u32>) {
+    pub fn new(steps: &[Deformer], model: &Model, tolerance: f32) -> (Self, Vec<u32>) {
         let positions: Vec<[f32; 3]> =
             model.meshes().flat_map(|mesh| &mesh.positions).copied().collect();
         let (mut point_of, mut count) =
@@ -73,6 +75,7 @@ impl Points {
             center,
             steps: steps.iter().map(|step| step.seen_from(center)).collect(),
             size,
+            tolerance,
             shortest: (FINEST_SHARE / 4.0 * largest_coordinate(Bounds::of(&rest)))
                 .max(f32::EPSILON * farthest),
             on_ends: vec![0; rest.len()],
@@ -128,9 +131,9 @@ impl Points {
                 }
                 let axis = step.axis();
                 let [low, high] = axis.range();
-                // An earlier step curves the range's end, and no cut hits that exactly.
-                let slack = 4.0 * self.shortest
-                    + if number > 0 { ON_END * (high - low).min(0.05 * self.size) } else { 0.0 };
+                let slack = (ON_END[0] * self.tolerance)
+                    .min(ON_END[1] * (high - low))
+                    .max(4.0 * self.shortest);
                 for (&point, on_ends) in points.iter().zip(&mut self.on_ends[first..]) {
                     let along =
                         (nalgebra::Point3::from(point) - axis.origin()).dot(&axis.direction());
@@ -171,4 +174,9 @@ impl Points {
 #[inline]
 pub(super) fn vectors(list: &[[f32; 3]], [a, b, c]: [u32; 3]) -> [Vector3<f32>; 3] {
     [list[a as usize].into(), list[b as usize].into(), list[c as usize].into()]
+}
+
+#[inline]
+pub(super) fn stations(along: &[f32], [a, b, c]: [u32; 3]) -> [f32; 3] {
+    [along[a as usize], along[b as usize], along[c as usize]]
 }

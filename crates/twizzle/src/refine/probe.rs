@@ -2,7 +2,8 @@
 
 use nalgebra::Vector3;
 
-use super::points::{Points, vectors};
+use super::points::{Points, stations, vectors};
+use crate::real::{simd_level, with_simd};
 
 /// Where each edge is measured. Apart from its middle, these avoid simple fractions, which a whole
 /// number of turns or waves would pass through unseen.
@@ -25,10 +26,13 @@ const PROBES: [[f32; 2]; 19] = {
     probes
 };
 
-/// How much larger than at any probe the gap can be between probes: a little where it is smooth,
-/// and more where the end of a range creases it.
+/// How much larger than at any probe the gap can be between probes: a little where it is a
+/// parabola, and more where it is uneven or the end of a range creases it.
 const SMOOTH_MARGIN: f32 = 1.04;
-const CREASED_MARGIN: f32 = 1.2;
+const UNEVEN_MARGIN: f32 = 1.2;
+
+/// The gap is uneven if it is over this share of its largest at an edge's outer probes, where a parabola has 0.48.
+const UNEVEN: f32 = 0.57;
 
 /// The most and the fewest further probes across a model, and how many a wave needs.
 const PROBES_PER_DIAGONAL: [f32; 2] = [1000.0, 30.0];
@@ -36,6 +40,9 @@ const PROBES_PER_WAVE: f32 = 12.0;
 
 /// The fixed probes are enough for a triangle whose edges are up to this many spacings long.
 const SPACINGS_WITHOUT_GRID: f32 = 5.0;
+
+/// The most faces that are measured in one go.
+pub(super) const BATCH: usize = 64;
 
 /// The further probes that are deformed in one go.
 const FURTHER_BATCH: usize = 8192;
@@ -47,7 +54,7 @@ pub(super) struct Gaps {
     pub most: f32,
     /// The same for each of its edges.
     pub edges: [f32; 3],
-    /// See [`Face::missed`](super::surface::Face::missed).
+    /// See [`Fit::missed`](super::surface::Fit::missed).
     pub missed: f32,
 }
 
@@ -85,10 +92,11 @@ impl<'a> Prober<'a> {
 
     /// Measures triangles of points. One that is found to be over its limit is probed no further.
     pub fn measure(&mut self, triangles: &[[u32; 3]], limits: &[f32], gaps: &mut [Gaps]) {
-        self.measure_fixed(triangles, gaps);
-        self.further.clear();
+        let mut is_uneven = self.measure_fixed(triangles, gaps);
         for (index, &triangle) in triangles.iter().enumerate() {
+            // One that fails is cut in any case, so its margin does not matter.
             if gaps[index].most * SMOOTH_MARGIN <= limits[index] {
+                is_uneven[index] |= super::cut::crease(self.points, triangle).is_some();
                 self.add_grid(index, triangle);
                 self.add_foci(index, triangle);
                 self.add_ranges(index, triangle);
@@ -97,18 +105,13 @@ impl<'a> Prober<'a> {
                 self.measure_further(triangles, gaps);
             }
         }
-        for (gaps, &triangle) in gaps.iter_mut().zip(triangles) {
-            gaps.most *= if super::cut::crease(self.points, triangle).is_some() {
-                CREASED_MARGIN
-            } else {
-                SMOOTH_MARGIN
-            };
+        for (gaps, is_uneven) in gaps.iter_mut().zip(is_uneven) {
+            gaps.most *= if is_uneven { UNEVEN_MARGIN } else { SMOOTH_MARGIN };
         }
     }
 
-    /// Fills `places` with each probe's place on all the triangles, one probe after another. Those
-    /// are long runs of like numbers, which vectorise.
-    fn spread(&mut self, list: &[[f32; 3]], triangles: &[[u32; 3]]) {
+    /// Sets each triangle's first corner, and the ways from that to the other two.
+    fn span(&mut self, list: &[[f32; 3]], triangles: &[[u32; 3]]) {
         let [origins, seconds, thirds] = &mut self.spans;
         for span in [&mut *origins, seconds, thirds] {
             span.resize(triangles.len(), [0.0; 3]);
@@ -118,25 +121,15 @@ impl<'a> Prober<'a> {
             [origins[index], seconds[index], thirds[index]] =
                 [a.into(), (b - a).into(), (c - a).into()];
         }
-        self.places.resize(PROBES.len() * triangles.len(), [0.0; 3]);
-        for (places, &[u, v]) in self.places.chunks_exact_mut(triangles.len()).zip(&PROBES) {
-            let spans = origins
-                .as_flattened()
-                .iter()
-                .zip(seconds.as_flattened())
-                .zip(thirds.as_flattened());
-            for (place, ((origin, second), third)) in
-                places.as_flattened_mut().iter_mut().zip(spans)
-            {
-                *place = origin + (second * u + third * v);
-            }
-        }
     }
 
-    fn measure_fixed(&mut self, triangles: &[[u32; 3]], gaps: &mut [Gaps]) {
+    /// Returns whose gaps are uneven.
+    fn measure_fixed(&mut self, triangles: &[[u32; 3]], gaps: &mut [Gaps]) -> [bool; BATCH] {
         let points = self.points;
         let count = triangles.len();
-        self.spread(&points.rest, triangles);
+        self.span(&points.rest, triangles);
+        self.places.resize(PROBES.len() * count, [0.0; 3]);
+        with_simd!(simd_level(), _simd => spread(&self.spans, &mut self.places, |_, place| place));
         let weights_of = |weights: &[f32]| {
             let mut all = Vec::new();
             for place in PROBES {
@@ -145,35 +138,40 @@ impl<'a> Prober<'a> {
             all
         };
         points.deform(&self.places, &weights_of, &mut self.truths);
-        self.spread(&points.moved, triangles);
+        self.span(&points.moved, triangles);
         // In tolerances, so that squares neither overflow nor vanish.
         let scale = self.tolerance.recip();
-        for (truth, flat) in
-            self.truths.as_flattened_mut().iter_mut().zip(self.places.as_flattened())
-        {
-            *truth = (*truth - flat) * scale;
-        }
-        let squares = &mut self.places.as_flattened_mut()[..4 * count];
-        squares.fill(0.0);
-        for (probe, offsets) in self.truths.chunks_exact(count).enumerate() {
-            for (most, [x, y, z]) in
-                squares[probe / ON_EDGE.len() * count..].iter_mut().zip(offsets)
-            {
-                let square = x * x + y * y + z * z;
-                *most = if square > *most { square } else { *most };
+        // The largest squared gaps: for each edge's inner probes, for the inside, and for each edge's outer ones.
+        let mut squares = [[0.0; BATCH]; 7];
+        with_simd!(simd_level(), _simd => {
+            spread(&self.spans, &mut self.truths, |truth, flat| (truth - flat) * scale);
+            for (probe, offsets) in self.truths.chunks_exact(count).enumerate() {
+                let is_outer = probe < 3 * ON_EDGE.len() && (ON_EDGE[probe % ON_EDGE.len()] - 0.5).abs() > 0.25;
+                let group = probe / ON_EDGE.len() + 4 * usize::from(is_outer);
+                for (most, [x, y, z]) in squares[group].iter_mut().zip(offsets) {
+                    let square = x * x + y * y + z * z;
+                    *most = if square > *most { square } else { *most };
+                }
             }
-        }
+        });
+        let mut is_uneven = [false; BATCH];
         for (index, gaps) in gaps.iter_mut().enumerate() {
-            let [a, b, c, inside] =
-                [0, 1, 2, 3].map(|group| squares[group * count + index].sqrt() * self.tolerance);
-            let middles = [0, 1, 2]
-                .map(|edge| Vector3::from(self.truths[edge * ON_EDGE.len() * count + index]));
-            let [second, third] =
-                [1, 2].map(|span| Vector3::from(self.spans[span][index]) * points.size.recip());
+            let square = |group: usize| squares[group][index];
+            let most = |inner: usize, outer: usize| {
+                square(inner).max(square(outer)).sqrt() * self.tolerance
+            };
+            let [a, b, c, inside] = [most(0, 4), most(1, 5), most(2, 6), most(3, 3)];
+            let inner = square(0).max(square(1)).max(square(2)).max(square(3));
+            is_uneven[index] = square(4).max(square(5)).max(square(6)) > UNEVEN * UNEVEN * inner;
+            let middle =
+                |edge: usize| Vector3::from(self.truths[edge * ON_EDGE.len() * count + index]);
+            let span =
+                |corner: usize| Vector3::from(self.spans[corner][index]) * points.size.recip();
             // The mean of a quadratic over a triangle is its mean at the edges' middles.
-            let missed = second.cross(&third).dot(&(middles[0] + middles[1] + middles[2])) / 6.0;
+            let missed = span(1).cross(&span(2)).dot(&(middle(0) + middle(1) + middle(2))) / 6.0;
             *gaps = Gaps { most: a.max(b).max(c).max(inside), edges: [a, b, c], missed };
         }
+        is_uneven
     }
 
     fn measure_further(&mut self, triangles: &[[u32; 3]], gaps: &mut [Gaps]) {
@@ -203,15 +201,15 @@ impl<'a> Prober<'a> {
     fn add_grid(&mut self, index: usize, triangle: [u32; 3]) {
         let [a, b, c] = self.points.at_rest(triangle);
         // Each is the edge that faces a corner.
-        let squares = Vector3::from(
-            [c - b, a - c, b - a].map(|edge| (edge * self.spacing.recip()).norm_squared()),
-        );
-        if squares.max() <= SPACINGS_WITHOUT_GRID * SPACINGS_WITHOUT_GRID {
+        let square = |edge: Vector3<f32>| (edge * self.spacing.recip()).norm_squared();
+        let squares = Vector3::new(square(c - b), square(a - c), square(b - a));
+        let longest = squares.x.max(squares.y).max(squares.z);
+        if longest <= SPACINGS_WITHOUT_GRID * SPACINGS_WITHOUT_GRID {
             return;
         }
         // Rows fan out from the corner that faces the shortest edge, so a sliver costs one row.
         let apex = squares.imin();
-        let rows = squares.max().sqrt().ceil();
+        let rows = longest.sqrt().ceil();
         for row in 0..rows as usize {
             let depth = (row as f32 + 0.618) / rows;
             let count = (squares[apex].sqrt() * depth).ceil().max(1.0);
@@ -252,7 +250,7 @@ impl<'a> Prober<'a> {
     fn add_ranges(&mut self, index: usize, triangle: [u32; 3]) {
         for (step, along) in self.points.steps.iter().zip(&self.points.along) {
             let [low, high] = step.axis().range();
-            let stations = triangle.map(|point| along[point as usize]);
+            let stations = stations(along, triangle);
             if stations.iter().all(|&station| low <= station && station <= high) {
                 continue;
             }
@@ -267,6 +265,23 @@ impl<'a> Prober<'a> {
                     }
                 }
             }
+        }
+    }
+}
+
+/// Updates each coordinate of a list from that of a probe's place. The list has one probe on all
+/// the triangles after another, which makes long runs that vectorise.
+#[inline(always)]
+fn spread(
+    [origins, seconds, thirds]: &[Vec<[f32; 3]>; 3],
+    list: &mut [[f32; 3]],
+    update: impl Fn(f32, f32) -> f32,
+) {
+    for (run, &[u, v]) in list.chunks_exact_mut(origins.len()).zip(&PROBES) {
+        let spans =
+            origins.as_flattened().iter().zip(seconds.as_flattened()).zip(thirds.as_flattened());
+        for (value, ((origin, second), third)) in run.as_flattened_mut().iter_mut().zip(spans) {
+            *value = update(*value, origin + (second * u + third * v));
         }
     }
 }

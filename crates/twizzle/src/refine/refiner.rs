@@ -158,7 +158,7 @@ impl Refiner {
             welds: Default::default(),
         };
         if model.meshes().any(|mesh| !mesh.is_cloud()) {
-            let mut surface = Surface::new(steps, model);
+            let mut surface = Surface::new(steps, model, self.tolerance);
             require_all_finite("deformed position", &surface.points.moved)?;
             let finest = surface.points.finest_tolerance();
             let tolerance =
@@ -173,7 +173,7 @@ impl Refiner {
             job.run(&mut surface, progress)?;
             require_all_finite("deformed position", &surface.points.moved)?;
             report.tolerance = tolerance;
-            report.error = surface.faces.iter().fold(0.0, |most, face| face.error.max(most));
+            report.error = surface.fits.iter().fold(0.0, |most, fit| fit.error.max(most));
             let joints = ends::join(&mut surface, tolerance);
             carry::write(&surface, &joints, model, &mut report);
         }

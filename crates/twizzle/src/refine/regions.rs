@@ -96,12 +96,13 @@ impl<'a> Flood<'a> {
 
     /// Whether a face's values are those that the seed's would have there.
     fn is_alike(&mut self, surface: &Surface, seed: u32, face: u32, region: &Region) -> bool {
+        let sources = [seed, face].map(|face| surface.sources[face as usize]);
         let [seed, face] = [seed, face].map(|face| &surface.faces[face as usize]);
         let part = self.starts.partition_point(|&start| start <= seed.vertices[0]) - 1;
         let first = self.starts[part];
         let mesh = &self.model.parts[part].mesh;
         if !(first..self.starts[part + 1]).contains(&face.vertices[0])
-            || !same_attributes(mesh, [seed.source, face.source])
+            || !same_attributes(mesh, sources)
         {
             return false;
         }

@@ -39,6 +39,10 @@ impl Report {
     #[cfg(feature = "solid")]
     pub fn crossings(&self, model: &Model) -> Result<Vec<[f32; 3]>> {
         self.welds.check(model)?;
+        // Refined triangles only cross where the true surface does.
+        if self.stack.iter().all(Deformer::is_one_to_one) {
+            return Ok(Vec::new());
+        }
         super::crossings::find(&self.stack, model, self.tolerance, &self.welds)
     }
 }

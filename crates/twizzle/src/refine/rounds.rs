@@ -3,18 +3,27 @@
 use super::cut::{self, Cut, Failure, Reason};
 use super::metric::Metric;
 use super::points::vectors;
-use super::probe::{Gaps, Prober};
+use super::probe::{BATCH, Gaps, Prober};
 use super::refiner::Progress;
 use super::regions::{Flood, Region};
-use super::surface::{NONE, Surface};
+use super::surface::{Fit, NONE, Surface};
 use super::thickness;
 use crate::Model;
 use crate::error::{Result, carry_on, require_at_most};
 use crate::parallel::for_pieces;
 
-/// Faces whose probes are deformed in one go, and from which threads pay for waking.
-const BATCH: usize = 64;
-const WORTH_THREADS: usize = 1024;
+/// The most faces in a round. More would fall out of the cache before they were cut again.
+const TILE: usize = 12_288;
+
+/// Until the faces need fewer than this many times their number, all take part in each round. That
+/// shows how large the job is.
+const TILED_GROWTH: f64 = 16.0;
+
+/// Cuts whose surroundings are fetched from memory together.
+const PREFETCHED: usize = 32;
+
+/// Faces from which threads pay for waking.
+const WORTH_THREADS: usize = 512;
 
 /// Faces that are measured or cut between two reports of progress.
 const BETWEEN_REPORTS: usize = 1 << 16;
@@ -23,6 +32,9 @@ const BETWEEN_REPORTS: usize = 1 << 16;
 /// finer by for that.
 const MISSED_VOLUME: f32 = 0.005;
 const FINEST_FOR_VOLUME: f32 = 16.0;
+
+/// Where to cut an edge whose chosen place is taken. No other cut falls there.
+const ASIDE: f32 = 0.447;
 
 /// A face ends up as about this many times its fewest triangles.
 const USUAL_SURPLUS: f32 = 1.6;
@@ -48,7 +60,7 @@ struct Rounds<'a> {
 
 #[derive(Clone, Copy, Default)]
 struct Verdict {
-    gaps: Gaps,
+    fit: Fit,
     metric: Metric,
     cut: Cut,
 }
@@ -66,7 +78,10 @@ impl Job<'_> {
             progress,
             done: 0.0,
         };
-        rounds.judge(&Vec::from_iter(0..first_count as u32))?;
+        let mut verdicts = Vec::new();
+        for faces in Vec::from_iter(0..first_count as u32).chunks(BETWEEN_REPORTS) {
+            rounds.judge(faces, &mut verdicts)?;
+        }
         let thin = if self.is_fitted {
             thickness::tolerances(rounds.surface, self.tolerance)
         } else {
@@ -92,8 +107,8 @@ impl Rounds<'_> {
     }
 
     /// Measures faces, and chooses cuts for those that are too far off and have a region.
-    fn judge(&mut self, faces: &[u32]) -> Result<Vec<Verdict>> {
-        let mut verdicts = vec![Verdict::default(); faces.len()];
+    fn judge(&mut self, faces: &[u32], verdicts: &mut Vec<Verdict>) -> Result<()> {
+        verdicts.resize(faces.len(), Verdict::default());
         for (faces, verdicts) in
             faces.chunks(BETWEEN_REPORTS).zip(verdicts.chunks_mut(BETWEEN_REPORTS))
         {
@@ -107,16 +122,11 @@ impl Rounds<'_> {
                 }
             });
             for (&face, verdict) in faces.iter().zip(&*verdicts) {
-                let face = &mut self.surface.faces[face as usize];
-                face.error = verdict.gaps.most;
-                face.missed = verdict.gaps.missed;
-                face.is_fresh = false;
-                if verdict.cut.reason != Reason::None {
-                    face.metric = verdict.metric;
-                }
+                self.surface.fits[face as usize] = verdict.fit;
+                self.surface.is_fresh[face as usize] = false;
             }
         }
-        Ok(verdicts)
+        Ok(())
     }
 
     /// Grows a region from each face that is too far off, and flips its edges to suit the deformation.
@@ -127,8 +137,9 @@ impl Rounds<'_> {
             limits[face as usize] = tolerance.max(least);
         }
         let faces = &self.surface.faces;
-        let failing =
-            Vec::from_iter((0..faces.len()).filter(|&face| faces[face].error > limits[face]));
+        let failing = Vec::from_iter(
+            (0..faces.len()).filter(|&face| self.surface.fits[face].error > limits[face]),
+        );
         if failing.is_empty() {
             return Ok(());
         }
@@ -155,14 +166,15 @@ impl Rounds<'_> {
                 }
             }
         }
-        self.judge(&seeds)?;
-        for (&seed, ends) in seeds.iter().zip(ends.windows(2)) {
+        let mut verdicts = Vec::new();
+        self.judge(&seeds, &mut verdicts)?;
+        for ((&seed, ends), verdict) in seeds.iter().zip(ends.windows(2)).zip(verdicts) {
             carry_on((self.progress)(0.0))?;
             let face = self.surface.faces[seed as usize];
             self.surface.tidy(
                 &members[ends[0]..ends[1]],
                 &self.regions[face.region as usize],
-                face.metric,
+                verdict.metric,
             );
         }
         self.refresh_failing();
@@ -171,7 +183,7 @@ impl Rounds<'_> {
 
     fn refresh_failing(&mut self) {
         for face in 0..self.surface.faces.len() as u32 {
-            if self.surface.faces[face as usize].error > self.limit(face) {
+            if self.surface.fits[face as usize].error > self.limit(face) {
                 self.surface.link();
                 self.surface.refresh(face);
             }
@@ -179,25 +191,35 @@ impl Rounds<'_> {
     }
 
     fn cut_until_near(&mut self) -> Result<()> {
+        let mut verdicts = Vec::new();
+        let mut fresh = Vec::new();
+        let mut is_tiled = false;
+        let mut expected = 1.0;
         while !self.surface.fresh.is_empty() {
             self.round += 1;
-            let fresh = std::mem::take(&mut self.surface.fresh);
-            let verdicts = self.judge(&fresh)?;
+            // The latest faces lie together, and are finished while they are still in the cache.
+            let waiting = if is_tiled { self.surface.fresh.len().saturating_sub(TILE) } else { 0 };
+            fresh.clear();
+            fresh.extend(self.surface.fresh.drain(waiting..));
+            self.judge(&fresh, &mut verdicts)?;
             let mut to_come = 0.0;
             for (&face, verdict) in fresh.iter().zip(&verdicts) {
                 to_come += f64::from((verdict.cut.triangles - 1.0).max(0.0));
-                match self.surface.faces[face as usize].region {
-                    NONE if verdict.gaps.most > self.tolerance => {
-                        self.surface.faces[face as usize].region = self.regions.len() as u32;
-                        self.regions.push(Region::of(self.surface, face, self.tolerance));
-                        self.surface.refresh(face);
-                    }
-                    region if verdict.cut.reason == Reason::Border => {
-                        self.regions[region as usize].border_round = self.round
-                    }
-                    _ => {}
+                if verdict.cut.reason == Reason::Border {
+                    let face = &mut self.surface.faces[face as usize];
+                    // The face beyond the border may be the one that cuts it.
+                    face.metric = verdict.metric;
+                    self.regions[face.region as usize].border_round = self.round;
+                } else if verdict.cut.reason == Reason::None
+                    && verdict.fit.error > self.tolerance
+                    && self.surface.faces[face as usize].region == NONE
+                {
+                    self.surface.faces[face as usize].region = self.regions.len() as u32;
+                    self.regions.push(Region::of(self.surface, face, self.tolerance));
+                    self.surface.refresh(face);
                 }
             }
+            verdicts.retain(|verdict| verdict.cut.reason != Reason::None);
             // Half of that estimate is safe, and shows a hopeless job early.
             let added = self.surface.faces.len() - self.first_count;
             require_at_most(
@@ -205,12 +227,23 @@ impl Rounds<'_> {
                 self.job.budget,
                 added.saturating_add((to_come / 2.0) as usize),
             )?;
-            let left = USUAL_SURPLUS * to_come as f32 + fresh.len() as f32 / 2.0;
-            self.done = self.done.max(added as f32 / (added as f32 + left));
+            if !is_tiled {
+                is_tiled = fresh.len() > TILE && to_come < TILED_GROWTH * fresh.len() as f64;
+                expected = added as f32 + USUAL_SURPLUS * to_come as f32 + fresh.len() as f32;
+            }
+            // That is only an estimate, so the share done nears 1 and never passes it.
+            if added > TILE {
+                self.done = self.done.max((added as f32 / expected).tanh());
+            }
             for verdicts in verdicts.chunks(BETWEEN_REPORTS) {
                 carry_on((self.progress)(self.done))?;
-                for verdict in verdicts {
-                    self.cut(verdict.cut);
+                for verdicts in verdicts.chunks(PREFETCHED) {
+                    for verdict in verdicts {
+                        self.surface.prefetch(verdict.cut.half);
+                    }
+                    for verdict in verdicts {
+                        self.cut(verdict);
+                    }
                 }
                 require_at_most(
                     "added triangles",
@@ -223,15 +256,21 @@ impl Rounds<'_> {
         Ok(())
     }
 
-    fn cut(&mut self, Cut { half, t, reason, .. }: Cut) {
+    fn cut(&mut self, verdict: &Verdict) {
+        let Cut { half, t, reason, .. } = verdict.cut;
         // A face that another cut has changed is measured again first.
-        if reason == Reason::None || self.surface.face(half).is_fresh {
+        if self.surface.is_fresh[half.face() as usize] {
             return;
         } else if reason == Reason::Inside
             && self.regions[self.surface.face(half).region as usize].border_round == self.round
         {
             return self.surface.refresh(half.face());
         }
+        self.surface.faces[half.face() as usize].metric = verdict.metric;
+        if let Some(twin) = self.surface.free_twin(half) {
+            self.surface.faces[twin.face() as usize].metric = verdict.metric;
+        }
+        let t = if self.surface.lands_on_corner(half, t) { ASIDE } else { t };
         let point = self.surface.split(half, t);
         if let Reason::Crease(bit) = reason {
             self.surface.points.on_ends[point as usize] |= bit;
@@ -241,8 +280,8 @@ impl Rounds<'_> {
 
     /// By how many times a solid's volume is further off than a fitted tolerance allows, if it is.
     fn missed_volume(&self) -> Option<f32> {
-        let Surface { faces, points, .. } = &*self.surface;
-        let missed: f64 = faces.iter().map(|face| f64::from(face.missed)).sum();
+        let Surface { faces, fits, points, .. } = &*self.surface;
+        let missed: f64 = fits.iter().map(|fit| f64::from(fit.missed)).sum();
         let missed = missed.abs() * f64::from(self.job.tolerance / points.size);
         let mut volume = 0.0;
         for face in faces.iter().filter(|_| self.job.is_fitted) {
@@ -293,12 +332,19 @@ fn judge_batch(
     let mut failures = Vec::with_capacity(BATCH);
     let mut places = [0; BATCH];
     for (index, &face) in faces.iter().enumerate() {
-        verdicts[index].gaps = gaps[index];
+        let fit = Fit { error: gaps[index].most, missed: gaps[index].missed };
+        verdicts[index] = Verdict { fit, ..Verdict::default() };
         if let Some(region) = regions.get(surface.faces[face as usize].region as usize)
             && gaps[index].most > limits[index]
         {
             places[failures.len()] = index;
-            failures.push(Failure { face, gaps: gaps[index], region, metric: Metric::default() });
+            failures.push(Failure {
+                face,
+                gaps: gaps[index],
+                region,
+                edges: Default::default(),
+                metric: Metric::default(),
+            });
         }
     }
     cut::measure_curvature(surface, prober, &mut failures);

@@ -32,11 +32,9 @@ impl HalfEdge {
     /// Its start's corner, its end's, and the third.
     #[inline]
     pub fn corners(self) -> [usize; 3] {
-        match self.0 & 3 {
-            0 => [0, 1, 2],
-            1 => [1, 2, 0],
-            _ => [2, 0, 1],
-        }
+        // A match would be a jump that no processor can predict.
+        let side = (self.0 & 3) as usize;
+        [side.min(2), [1, 2, 0, 0][side], [2, 0, 1, 1][side]]
     }
 
     /// The side of the same face that is one or two further on.
@@ -55,24 +53,27 @@ pub(super) enum Source {
     Outline,
 }
 
+/// What flips need to know of a face, which comes first and fits a cache line.
 #[derive(Clone, Copy)]
+#[repr(C)]
 pub(super) struct Face {
-    pub vertices: [u32; 3],
     /// A line repeats its second point, and so does a triangle with two corners in one place.
     pub points: [u32; 3],
-    /// The half-edges on one edge form a ring, however many there are. These are each side's neighbours in that.
+    /// The half-edges on one edge form a ring, however many there are. These follow each side in its ring.
     next: [HalfEdge; 3],
     previous: [HalfEdge; 3],
-    pub source: Source,
     /// Its flat region, or [`NONE`] until it has needed one.
     pub region: u32,
     pub metric: Metric,
-    /// How far it is from the true surface.
+    pub vertices: [u32; 3],
+}
+
+/// How far a face is from the true surface.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Fit {
     pub error: f32,
-    /// The volume between it and the true surface, in tolerances times the model's size squared.
+    /// The volume in between, in tolerances times the model's size squared.
     pub missed: f32,
-    /// It has changed since it was measured.
-    pub is_fresh: bool,
 }
 
 impl Face {
@@ -94,7 +95,11 @@ pub(super) struct Surface {
     /// The vertices that follow those.
     pub edge_splits: Vec<EdgeSplit>,
     pub faces: Vec<Face>,
-    /// The faces that have not been measured.
+    /// These three have an item for each face.
+    pub sources: Vec<Source>,
+    pub fits: Vec<Fit>,
+    pub is_fresh: Vec<bool>,
+    /// The faces that have changed since they were measured.
     pub fresh: Vec<u32>,
     /// The half-edges that the last split has left facing its new point.
     pub facing: Vec<HalfEdge>,
@@ -102,9 +107,10 @@ pub(super) struct Surface {
 }
 
 impl Surface {
-    pub fn new(steps: &[Deformer], model: &Model) -> Self {
-        let (points, point_of) = Points::new(steps, model);
+    pub fn new(steps: &[Deformer], model: &Model, tolerance: f32) -> Self {
+        let (points, point_of) = Points::new(steps, model, tolerance);
         let mut faces = Vec::with_capacity(model.triangle_count());
+        let mut sources = Vec::with_capacity(model.triangle_count());
         let mut first = 0;
         for mesh in model.meshes() {
             let mut add = |vertices: [u32; 3], source: Source| {
@@ -120,13 +126,10 @@ impl Surface {
                     points,
                     next: alone,
                     previous: alone,
-                    source,
                     region: NONE,
                     metric: Metric::default(),
-                    error: 0.0,
-                    missed: 0.0,
-                    is_fresh: false,
                 });
+                sources.push(source);
             };
             for (&triangle, number) in mesh.triangles.iter().zip(0..) {
                 add(triangle, Source::Triangle(number));
@@ -142,7 +145,10 @@ impl Surface {
             points,
             point_of,
             edge_splits: Vec::new(),
+            fits: vec![Fit::default(); faces.len()],
+            is_fresh: vec![false; faces.len()],
             faces,
+            sources,
             fresh: Vec::new(),
             facing: Vec::new(),
             is_linked: false,
@@ -214,6 +220,18 @@ impl Surface {
             .filter(|&twin| region != NONE && self.face(twin).region == region && !is_crease)
     }
 
+    /// Reads the faces and points round a half-edge. Doing so for many at once, before any is
+    /// worked on, lets their cache misses overlap.
+    #[inline]
+    pub fn prefetch(&self, half: HalfEdge) {
+        let twin = self.neighbor(half);
+        for outer in [half.turned(1), half.turned(2), twin.turned(1), twin.turned(2)] {
+            if let Some(face) = self.faces.get(self.neighbor(outer).face() as usize) {
+                std::hint::black_box(face.points[0] ^ face.vertices[2]);
+            }
+        }
+    }
+
     #[inline]
     fn chain(&mut self, first: HalfEdge, second: HalfEdge) {
         self.faces[first.face() as usize].next[first.corners()[0]] = second;
@@ -246,9 +264,17 @@ impl Surface {
 
     #[inline]
     pub fn refresh(&mut self, face: u32) {
-        if !std::mem::replace(&mut self.faces[face as usize].is_fresh, true) {
+        if !std::mem::replace(&mut self.is_fresh[face as usize], true) {
             self.fresh.push(face);
         }
+    }
+
+    /// Whether a split would put a point on the third corner of a face that has no area.
+    pub fn lands_on_corner(&self, half: HalfEdge, t: f32) -> bool {
+        let [from, to, apex] = self.points.at_rest(self.points_of(half));
+        let opposite = self.points.at_rest(self.points_of(self.neighbor(half)))[2];
+        let point = from + (to - from) * t;
+        (apex - point).amax().min((opposite - point).amax()) < 2.0 * self.points.shortest
     }
 
     /// Splits every face on an edge at `t` along one of its half-edges, and returns the new point.
@@ -277,7 +303,7 @@ impl Surface {
             let vertex = (self.point_of.len() + split) as u32;
 
             let is_segment = front.is_segment();
-            let mut back = Face { is_fresh: false, ..front };
+            let mut back = front;
             for corner in [b, if is_segment { c } else { b }] {
                 front.vertices[corner] = vertex;
                 front.points[corner] = point;
@@ -287,6 +313,9 @@ impl Surface {
             let added = HalfEdge::new(self.faces.len() as u32, a);
             self.faces[half.face() as usize] = front;
             self.faces.push(back);
+            self.sources.push(self.sources[half.face() as usize]);
+            self.fits.push(Fit::default());
+            self.is_fresh.push(false);
             self.refresh(half.face());
             self.refresh(added.face());
             if !is_segment {

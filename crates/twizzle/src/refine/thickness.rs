@@ -19,7 +19,7 @@ pub(super) fn tolerances(surface: &Surface, tolerance: f32) -> Vec<(u32, f32)> {
     let over = |least: f32| {
         let mut faces = Vec::new();
         for (face, number) in surface.faces.iter().zip(0_u32..) {
-            if face.error > least && !face.is_segment() {
+            if surface.fits[number as usize].error > least && !face.is_segment() {
                 faces.push(number);
             }
         }

@@ -1,5 +1,5 @@
 use proptest::prelude::*;
-use twizzle::deform::{Falloff, Lattice, Vertices, VerticesMut};
+use twizzle::deform::{Falloff, Fit, Lattice, Noise, Path, Vertices, VerticesMut};
 use twizzle::model::Target;
 use twizzle::shapes::{self, Bar};
 use twizzle::{Axis, Bounds, Deform, Deformer, Model};
@@ -11,6 +11,15 @@ pub fn every_kind(amount: f32, size: f32, axis: Axis) -> Vec<Deformer> {
     let cube = |half: f32| Bounds::of(&[[-half * size; 3], [half * size; 3]]).unwrap();
     let mut lattice = Lattice::new(cube(1.2), [2, 3, 4]).unwrap();
     lattice.set_offset([1, 1, 2], [amount * size, -amount * size, 0.5 * amount * size]).unwrap();
+    let along = |ahead: f32, aside: f32| {
+        <[f32; 3]>::from(axis.origin() + (axis.direction() * ahead + axis.toward() * aside) * size)
+    };
+    let arc = Path::new(&[along(-0.8, 0.0), along(0.0, 0.1), along(0.8, 0.0)]).unwrap();
+    let hub = Axis::new(along(0.0, -4.0), axis.toward().cross(&axis.direction())).unwrap();
+    let ring = Path::helix(hub.with_toward(axis.toward()).unwrap(), 4.0 * size, 0.0, 1.0).unwrap();
+    let at_amount = |made: Result<Deformer, _>, amount: f32| {
+        made.and_then(|mut step| step.set_amount(amount).map(|()| step))
+    };
     let kinds = [
         Deformer::twist(5.0 * amount, axis),
         Deformer::bend(amount, axis),
@@ -24,6 +33,19 @@ pub fn every_kind(amount: f32, size: f32, axis: Axis) -> Vec<Deformer> {
         }),
         Deformer::bend(0.5 * amount, axis)
             .and_then(|bend| Ok(bend.with_falloff(Falloff::cuboid(cube(0.3), 2.0 * size)?))),
+        at_amount(
+            Deformer::path(
+                &arc.with_roll(&[0.0, 1.0]).unwrap().with_scales(&[1.0, 0.7, 0.9]).unwrap(),
+                axis,
+            ),
+            amount / 2.0,
+        ),
+        at_amount(Deformer::path(&ring.with_fit(Fit::Keep), axis), amount / 2.0),
+        at_amount(Deformer::wrap(3.0 * size, Some(0.2), axis), amount),
+        at_amount(Deformer::profile(&[1.0, 1.5, 0.6, 0.9], axis), amount),
+        Deformer::noise(0.1 * amount * size, Noise { octaves: 2, ..Noise::new(size) }),
+        Deformer::shear(amount * size, axis),
+        Deformer::spherify(0.5 * amount, [0.1 * size; 3], 0.5 * size),
     ];
     kinds.map(Result::unwrap).into()
 }
@@ -210,7 +232,9 @@ proptest! {
             let moved: Vec<[f32; 3]> = apply(stack, &cloud).iter().map(|point| point.cast().into()).collect();
             let (found, actual) = (stack.bounds(Bounds::of(&cloud).unwrap()), Bounds::of(&moved).unwrap());
             prop_assert_eq!(found.union(actual), found);
-            prop_assert!(found.radius() < if stack.len() == 1 { 2.0 } else { 6.0 } * actual.radius(), "{stack:?} {found:?}");
+            let is_quick = upright && stack[0].falloff().is_none();
+            let most = match stack.len() { 1 if is_quick => 1.25, 1 => 2.0, _ => 6.0 };
+            prop_assert!(found.radius() < most * actual.radius(), "{stack:?} {found:?}");
         }
     }
 }

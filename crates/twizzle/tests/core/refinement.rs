@@ -1,5 +1,7 @@
 use std::f32::consts::TAU;
 
+use std::ops::ControlFlow;
+
 use proptest::prelude::*;
 use twizzle::deform::Falloff;
 use twizzle::formats::Format;
@@ -77,13 +79,86 @@ fn nothing_is_cut_that_does_not_need_it() {
         subdivided(&[Deformer::twist(0.0, axis).unwrap()], cube(), 1e-4),
         cube().parts[0].mesh
     );
-    // A bend curves a sheet one way only: the arc of radius 1 needs 71 chords, and a square
-    // grid that fine would have 10,000 triangles.
-    let sheet = shapes::plane([2.0; 2], [1; 2]).unwrap().into();
+}
+
+#[test]
+fn a_bent_sheet_takes_little_more_than_a_strip() {
+    // An arc of radius 1 and length 2 needs 71 chords, which is 142 triangles.
+    let sheet = Model::from(shapes::plane([2.0; 2], [1; 2]).unwrap());
+    let count = |axis| {
+        subdivided(&[Deformer::bend_rate(1.0, axis).unwrap()], sheet.clone(), 1e-4)
+            .triangles()
+            .len()
+    };
+    assert!(count(Axis::X) < 200, "{}", count(Axis::X));
+    // Across its diagonal the arc is √2 times as long.
+    let slanted =
+        Axis::new([0.0; 3], [1.0, 0.0, 1.0]).unwrap().with_toward([0.0, 1.0, 0.0]).unwrap();
+    assert!(count(slanted) < 2 * 200, "{}", count(slanted));
+}
+
+#[test]
+fn flips_change_nothing_that_the_vertices_carry() {
+    // Each quantity has a fold along the sheet's one diagonal, which a flip would move.
+    let sheet = shapes::plane([2.0; 2], [1; 2]).unwrap();
+    let [first, second] = [0, 1].map(|triangle| sheet.triangles()[triangle]);
+    let peak = *first.iter().find(|vertex| !second.contains(vertex)).unwrap() as usize;
+    let toward_peak = wide(sheet.positions()[peak]) / 2.0;
+    let fold = |point: &[f32; 3]| wide(*point).dot(&toward_peak).max(0.0) as f32;
+    let folded = Vec::from_iter(sheet.positions().iter().map(fold));
+    let lift =
+        Target::new("lift", &Vec::from_iter(folded.iter().map(|&y| [0.0, y, 0.0])), &[], &[]);
+    type Carried = fn(&Mesh, usize) -> f32;
+    let cases: [(_, Carried); 3] = [
+        (sheet.clone().with_uvs(folded.iter().map(|&u| [u, 0.0]).collect()), |mesh, vertex| {
+            mesh.uvs().unwrap()[vertex][0]
+        }),
+        (
+            sheet.clone().with_colors(folded.iter().map(|&red| [red; 4]).collect()),
+            |mesh, vertex| mesh.colors().unwrap()[vertex][0],
+        ),
+        (sheet.clone().with_target(lift.unwrap()), |mesh, vertex| {
+            mesh.targets()[0]
+                .deltas()
+                .find(|delta| delta.0 as usize == vertex)
+                .map_or(0.0, |delta| delta.1[1])
+        }),
+    ];
+    for (mesh, carried) in cases {
+        let mesh =
+            subdivided(&[Deformer::bend_rate(1.0, Axis::X).unwrap()], mesh.unwrap().into(), 0.003);
+        for triangle in mesh.triangles() {
+            let middle: V =
+                triangle.iter().map(|&vertex| wide(mesh.positions()[vertex as usize]) / 3.0).sum();
+            let mean: f32 =
+                triangle.iter().map(|&vertex| carried(&mesh, vertex as usize) / 3.0).sum();
+            assert!((mean - fold(&middle.cast().into())).abs() < 1e-5);
+        }
+    }
+}
+
+#[test]
+fn refining_reports_progress_and_stops_when_told() {
+    let twist = Deformer::twist(TAU, Axis::fit(&cube()).unwrap()).unwrap();
+    let refiner = Refiner::new(3e-4).unwrap();
+    let mut shares = Vec::new();
+    let note = |share| {
+        shares.push(share);
+        ControlFlow::Continue(())
+    };
+    refiner.subdivide_with_progress(&twist, &mut cube(), note).unwrap();
     assert!(
-        subdivided(&[Deformer::bend_rate(1.0, Axis::X).unwrap()], sheet, 1e-4).triangles().len()
-            < 10_000
+        shares.is_sorted()
+            && shares.last() == Some(&1.0)
+            && shares.iter().any(|share| (0.2..0.8).contains(share))
     );
+    let mut model = cube();
+    let stop = |share| if share > 0.1 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
+    assert_eq!(
+        refiner.subdivide_with_progress(&twist, &mut model, stop).unwrap_err(),
+        Error::Cancelled
+    );
+    assert_eq!(model.triangle_count(), 12);
 }
 
 #[test]
@@ -193,7 +268,7 @@ proptest! {
 
     #[test]
     fn any_stack_ends_closed_and_within_its_tolerance(
-        kinds in prop::collection::vec(0..9_usize, 1..3),
+        kinds in prop::collection::vec(0..16_usize, 1..3),
         (amount, scale) in (-0.6..0.6_f32, -3..4),
         direction in prop_oneof![Just([0.0, 1.0, 0.0]), [0.1..1_f32, -1.0..1_f32, -1.0..1_f32]],
     ) {
@@ -204,6 +279,45 @@ proptest! {
         approx::assert_relative_eq!(volume(&model.parts[0].mesh), 2.0 * f64::from(size).powi(3), max_relative = 1e-5);
         stack.deform(&mut model).unwrap();
         prop_assert!(is_closed(&model.parts[0].mesh));
+    }
+
+    #[test]
+    fn waves_in_a_narrow_range_are_met(start in -0.9..0.9_f32, width in 0.001..0.05_f32, waves in 1..4, after_a_bend: bool) {
+        let axis = Axis::Y.with_origin([0.0, start, 0.0]).unwrap().with_range(0.0..width).unwrap();
+        let bend = Deformer::bend_rate(if after_a_bend { 0.1 } else { 0.0 }, Axis::Y).unwrap();
+        let stack = [bend, Deformer::wave(0.05, width / waves as f32, 0.0, axis).unwrap()];
+        let mesh = subdivided(&stack, Bar::new([0.1, 2.0, 0.1]).mesh().unwrap().into(), 0.004);
+        let swings = apply(&stack, mesh.positions()).into_iter().zip(apply(&stack[..1], mesh.positions()));
+        prop_assert!(swings.map(|(waved, bent)| waved.x - bent.x).fold(0.0, f64::max) > 0.046);
+    }
+
+    #[test]
+    fn any_whole_number_of_waves_is_met(waves in prop_oneof![1..200, Just(100), Just(64)], height in 0.012..0.1_f32) {
+        let wave = Deformer::wave(height, 2.0 / waves as f32, 0.0, Axis::Y).unwrap();
+        subdivided(&[wave], Bar::new([0.01, 2.0, 0.01]).mesh().unwrap().into(), 0.01);
+    }
+
+    #[test]
+    fn a_slender_or_thin_solid_keeps_its_volume(length in 1.0..3.2_f32, width in 0.0..1_f32, angle in 0.5..15_f32, is_bent: bool) {
+        let size = [10_f32.powf(width), 10_f32.powf(length + width), 1.0];
+        let mut model = Model::from(Bar::new(size).mesh().unwrap());
+        let axis = Axis::fit(&model).unwrap();
+        let step = if is_bent { Deformer::bend(angle / 3.0, axis) } else { Deformer::twist(angle, axis) };
+        Refiner::fit(&model).deform(&step.unwrap(), &mut model).unwrap();
+        approx::assert_relative_eq!(model.volume().unwrap(), f64::from(size[0] * size[1]), max_relative = 0.006);
+    }
+
+    #[test]
+    fn a_model_far_from_zero_is_as_fine_as_one_at_zero(shift in [-3000.0..3000_f32, -3000.0..3000_f32, -3000.0..3000_f32], angle in 0.2..1.5_f32) {
+        let counts = [[0.0; 3], shift].map(|shift| {
+            let bar = Bar::new([1.0, 3.0, 1.0]).mesh().unwrap();
+            let moved = bar.positions().iter().map(|point| [0, 1, 2].map(|axis| point[axis] + shift[axis])).collect();
+            let mut model = Model::from(bar.with_positions(moved).unwrap());
+            Refiner::fit(&model).deform(&Deformer::twist(angle, Axis::fit(&model).unwrap()).unwrap(), &mut model).unwrap();
+            assert!(is_closed(&model.parts[0].mesh));
+            model.triangle_count() as f64
+        });
+        approx::assert_relative_eq!(counts[0], counts[1], max_relative = 0.25);
     }
 }
 

@@ -1,5 +1,6 @@
 use std::f32::consts::TAU;
 
+use crate::deform::bounds::{Hull, sag};
 use crate::deform::inlined::kernel;
 use crate::deform::steps::description::Description;
 use crate::deform::steps::key::{AXIS, Form, Key, ORIGIN, RANGE, TOWARD};
@@ -44,6 +45,11 @@ fn series<T: Real>(x: T, [a, b, c]: [f32; 3]) -> T {
     x.mul_add(x.constant(c), x.constant(b)).mul_add(x, x.constant(a))
 }
 
+/// The sag of a line that is `radius` outside a bent axis.
+pub(super) fn arc_sag(curvature: f32, radius: f32, spacing: f32) -> f32 {
+    sag(curvature.abs() * (1.0 + curvature.abs() * radius), spacing)
+}
+
 impl Deformer {
     /// Curls the axis into an arc of `angle` radians toward its `toward` side, over its whole
     /// range, which must be closed. The axis itself keeps its length.
@@ -53,7 +59,10 @@ impl Deformer {
 
     /// Bends by `curvature` radians for each unit of length. The range may be open.
     pub fn bend_rate(curvature: f32, axis: Axis) -> Result<Self> {
-        Ok(Self::new(Bend, curvature, axis, &[])?.with_kernel(kernel::<Bend, false>))
+        let stray = |bend: &Self, radius, spacing| arc_sag(bend.rate(), radius, spacing);
+        Ok(Self::new(Bend, curvature, axis, &[])?
+            .with_hull(Hull::Sections { stray, is_linear: false })
+            .with_kernel(kernel::<Bend, false>))
     }
 }
 

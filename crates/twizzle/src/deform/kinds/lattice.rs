@@ -1,6 +1,9 @@
-//! Free-form deformation (Sederberg and Parry, 1986). Its formula uses only the public API.
+//! Free-form deformation (Sederberg and Parry, 1986).
+
+use nalgebra::Vector3;
 
 use crate::Bounds;
+use crate::deform::bounds::Hull;
 use crate::deform::steps::description::Description;
 use crate::deform::steps::key::{Form, Key};
 use crate::deform::steps::placing::narrow;
@@ -123,11 +126,46 @@ fn bernstein<T: Real>(share: T, index: T, count: u32) -> T {
     (1..count).fold(share.constant(1.0), |product, place| product * factor(place))
 }
 
+/// A Bézier volume stays among its control points, and no point moves farther than they do.
+fn image(lattice: &Deformer, bounds: Bounds) -> Bounds {
+    let parameter = |first: usize| Vector3::from_fn(|axis, _| lattice.parameters[first + axis]);
+    let corner = lattice.axis.origin().coords + parameter(0);
+    let sides = parameter(3).map(|scale| if scale == 0.0 { 0.0 } else { scale.recip() });
+    let size = parameter(6).map(|count| (count as usize).clamp(2, MOST));
+    let mut offsets = [Vector3::repeat(f32::MAX), Vector3::repeat(f32::MIN)];
+    let mut places = offsets;
+    for (number, &weighted) in lattice.table.as_chunks::<3>().0.iter().enumerate() {
+        let point = Vector3::new(
+            number % size.x,
+            number / size.x % size.y,
+            (number / size.x / size.y).min(size.z - 1),
+        );
+        let weight = point.zip_map(&size, |index, count| binomial(count - 1, index)).product();
+        let offset = Vector3::from(weighted) * (lattice.amount / weight);
+        let place = corner
+            + point
+                .zip_map(&size, |index, count| index as f32 / (count - 1) as f32)
+                .component_mul(&sides)
+            + offset;
+        offsets = [offsets[0].inf(&offset), offsets[1].sup(&offset)];
+        places = [places[0].inf(&place), places[1].sup(&place)];
+    }
+    // What lies outside the lattice stays as far out as it was.
+    let below = (bounds.min.coords - corner).inf(&Vector3::zeros());
+    let above = (bounds.max.coords - corner - sides).sup(&Vector3::zeros());
+    let image = Bounds {
+        min: (places[0] + below).sup(&(bounds.min.coords + offsets[0])).into(),
+        max: (places[1] + above).inf(&(bounds.max.coords + offsets[1])).into(),
+    };
+    image.grown(4.0 * MOST as f32 * SLACK * offsets[0].amax().max(offsets[1].amax()))
+}
+
 impl Deformer {
     /// Deforms space as the lattice's control points have moved, times the amount, which starts at 1.
     pub fn lattice(lattice: &Lattice) -> Result<Self> {
         let formula = Bezier(lattice.size.map(|count| count as u32));
         Self::new(formula, 1.0, Axis::Z, &lattice.parameters())?
+            .with_hull(Hull::Box(image))
             .with_table(lattice.table.as_flattened())
     }
 

@@ -6,12 +6,13 @@ use std::f32::consts::{LN_2, TAU};
 
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 
+use crate::deform::bounds::{Hull, swept};
 use crate::deform::detail::Tip;
 use crate::deform::steps::description::Description;
 use crate::deform::steps::key::{Form, Key, PHASE, WAVELENGTH};
 use crate::deform::{Axis, Deformer, Formula, Length, Site};
 use crate::error::{Result, require_of, require_positive};
-use crate::real::{Real, Vec3, each};
+use crate::real::{Interval, Real, Vec3, each};
 
 /// The table's rows, and the cells after which the pattern repeats.
 const GRADIENTS: f32 = 128.0;
@@ -169,7 +170,16 @@ impl Deformer {
         }
         let axis = Axis::Z.with_origin(origin)?;
         let noise = Self::new(Octaves(octaves), height, axis, &[wavelength.recip(), 0.0])?;
-        noise.with_detail(2_f32.powi(octaves as i32 - 1), Tip::Nowhere).with_table(&table)
+        let hull = Hull::Box(|noise, bounds| {
+            let axis = noise.axis;
+            let sides = [axis.toward(), axis.direction().cross(&axis.toward()), axis.direction()];
+            let height = Interval { low: -noise.amount, high: noise.amount };
+            sides.into_iter().fold(bounds, |bounds, side| swept(bounds, side, height))
+        });
+        noise
+            .with_hull(hull)
+            .with_detail(2_f32.powi(octaves as i32 - 1), Tip::Nowhere)
+            .with_table(&table)
     }
 }
 

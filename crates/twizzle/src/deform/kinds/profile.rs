@@ -1,3 +1,4 @@
+use crate::deform::bounds::{Hull, sag};
 use crate::deform::curve::monotone_cubic;
 use crate::deform::detail::Tip;
 use crate::deform::steps::description::Description;
@@ -14,7 +15,8 @@ crate::formula! {
         let [low, high] = site.range;
         let place = (site.along - low) * (spans / (high - low));
         let span = place.floor().min(spans - 1.0);
-        let t = place - span;
+        // It is never outside these limits, but intervals would not know that.
+        let t = (place - span).max(span.constant(-1e-3)).min(span.constant(1.001));
         let [a, b, c, d] = site.look_up_row(span);
         let growth = (d.mul_add(t, c).mul_add(t, b).mul_add(t, a) - 1.0) * site.amount;
         Vec3::new(site.p.x * growth, site.p.y * growth, growth.constant(0.0))
@@ -30,6 +32,8 @@ impl Deformer {
         let waves = 0.5 * spans as f32 / axis.closed_length()?;
         let mut profile = Self::new(Profile, 1.0, axis, &[spans as f32])?
             .with_table(&vec![0.0; 4 * spans])?
+            .with_hull(Hull::Sections { stray, is_linear: true })
+            .one_to_one_if(never_pinches)
             .with_detail(waves, Tip::Nowhere);
         profile.set_profile(scales).map(|()| profile)
     }
@@ -44,6 +48,19 @@ impl Deformer {
         }
         Ok(())
     }
+}
+
+fn stray(profile: &Deformer, radius: f32, spacing: f32) -> f32 {
+    let rows = profile.table.as_chunks().0;
+    let curviest =
+        rows.iter().fold(0_f32, |most, &[_, _, c, d]| most.max(c.abs()).max((c + 3.0 * d).abs()));
+    let [low, high] = profile.axis.range();
+    sag(2.0 * curviest * profile.amount.abs() * radius, spacing * rows.len() as f32 / (high - low))
+}
+
+fn never_pinches(profile: &Deformer) -> bool {
+    let is_wide = |scale: f32| (scale - 1.0) * profile.amount > -1.0;
+    profile.table.as_chunks().0.iter().all(|&[a, b, c, d]| is_wide(a) && is_wide(a + b + c + d))
 }
 
 pub(super) fn require_scales(scales: &[f32]) -> Result<()> {

@@ -1,12 +1,14 @@
 use nalgebra::Vector3;
 
 use super::wave::sine;
+use crate::Bounds;
+use crate::deform::bounds::{Hull, extent, swept};
 use crate::deform::detail::Tip;
 use crate::deform::steps::description::Description;
 use crate::deform::steps::key::{AXIS, Form, Key, ORIGIN, PHASE, WAVELENGTH};
 use crate::deform::{Axis, Deformer, Length};
 use crate::error::{Result, require_positive};
-use crate::real::Vec3;
+use crate::real::{Interval, Real, Vec3};
 
 /// Two rings from the model's middle to its edge.
 const USUAL_WAVELENGTH: Length = Length::Percent(25.0);
@@ -19,6 +21,15 @@ crate::formula! {
     }
 }
 
+fn image(ripple: &Deformer, bounds: Bounds) -> Bounds {
+    let axis = ripple.axis;
+    let [x, y] = [axis.toward(), axis.direction().cross(&axis.toward())]
+        .map(|side| extent(bounds, ripple, side).abs());
+    let [frequency, phase] =
+        [0, 1].map(|parameter| Interval::exactly(ripple.parameters[parameter]));
+    swept(bounds, axis.direction(), sine((x * x + y * y).sqrt(), frequency, phase) * ripple.amount)
+}
+
 impl Deformer {
     /// Like [`wave`](Self::wave), but in rings that spread from the axis and swing along it, as on
     /// a pond. The range plays no part.
@@ -26,7 +37,7 @@ impl Deformer {
         require_positive("the wavelength", &[wavelength])?;
         let ripple =
             Self::new(Ripple, amplitude, axis.with_range(..)?, &[wavelength.recip(), phase])?;
-        Ok(ripple.with_detail(1.0, Tip::OnAxis))
+        Ok(ripple.with_hull(Hull::Box(image)).one_to_one_if(|_| true).with_detail(1.0, Tip::OnAxis))
     }
 }
 

@@ -1,3 +1,4 @@
+use crate::deform::bounds::Hull;
 use crate::deform::steps::description::Description;
 use crate::deform::steps::key::{AXIS, Form, Key, ORIGIN, RANGE, TOWARD};
 use crate::deform::{Axis, Deformer, Length};
@@ -15,7 +16,10 @@ impl Deformer {
     /// Slides each cross-section toward the axis's `toward` side, by `distance` more at the end of
     /// the range than at its start. The range must be closed.
     pub fn shear(distance: f32, axis: Axis) -> Result<Self> {
-        Self::new(Shear, 0.0, axis, &[])?.spread(distance)
+        Self::new(Shear, 0.0, axis, &[])?
+            .with_hull(Hull::STRAIGHT)
+            .one_to_one_if(|_| true)
+            .spread(distance)
     }
 }
 

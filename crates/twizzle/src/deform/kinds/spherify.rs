@@ -1,8 +1,11 @@
+use crate::Bounds;
+use crate::deform::bounds::Hull;
 use crate::deform::detail::Tip;
 use crate::deform::steps::description::Description;
 use crate::deform::steps::key::{Form, Key, ORIGIN, RADIUS};
 use crate::deform::{Axis, Deformer, Length};
 use crate::error::{Result, require_positive};
+use crate::real::{Interval, Real};
 
 /// Within this share of the radius, space is only scaled, since the centre has no way out.
 const CORE: f32 = 0.02;
@@ -11,10 +14,30 @@ const USUAL_RADIUS: Length = Length::Percent(50.0);
 
 crate::formula! {
     struct Spherify(site, radius) {
-        let [x, y, z] = [site.p.x.abs(), site.p.y.abs(), site.p.z.abs()];
-        let distance = x.mul_add(x, y.mul_add(y, z * z)).sqrt().max(radius * CORE);
+        let distance = site.p.dot(site.p).sqrt().max(radius * CORE);
         site.p * (site.amount * (radius / distance - 1.0))
     }
+}
+
+/// Each point ends between where it was and a place on the sphere that is in its own direction.
+fn image(spherify: &Deformer, bounds: Bounds) -> Bounds {
+    let [radius, amount] = [spherify.parameters[0], spherify.amount];
+    let center = spherify.axis.origin();
+    let sides = [0, 1, 2].map(|axis| Interval {
+        low: bounds.min[axis] - center[axis],
+        high: bounds.max[axis] - center[axis],
+    });
+    let [x, y, z] = sides.map(Real::abs);
+    let distance = (x * x + y * y + z * z).sqrt().max(Interval::exactly(radius * CORE));
+    let mut image = bounds;
+    for (axis, side) in sides.into_iter().enumerate() {
+        let direction = (side / distance).max(Interval::exactly(-1.0)).min(Interval::exactly(1.0));
+        let Interval { low, high } =
+            side * (1.0 - amount) + direction * (radius * amount) + center[axis];
+        image.min[axis] = low;
+        image.max[axis] = high;
+    }
+    image
 }
 
 impl Deformer {
@@ -23,7 +46,7 @@ impl Deformer {
     pub fn spherify(amount: f32, center: impl Into<[f32; 3]>, radius: f32) -> Result<Self> {
         require_positive("the radius", &[radius])?;
         let spherify = Self::new(Spherify, amount, Axis::Z.with_origin(center)?, &[radius])?;
-        Ok(spherify.with_detail(0.0, Tip::AtOrigin))
+        Ok(spherify.with_hull(Hull::Box(image)).with_detail(0.0, Tip::AtOrigin))
     }
 }
 

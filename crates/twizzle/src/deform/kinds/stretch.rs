@@ -1,3 +1,4 @@
+use crate::deform::bounds::{Hull, sag};
 use crate::deform::steps::description::Description;
 use crate::deform::steps::key::{AXIS, Form, Key, ORIGIN, RANGE};
 use crate::deform::{Axis, Deformer, Length};
@@ -21,13 +22,24 @@ crate::formula! {
     }
 }
 
+/// From the second derivatives of the length and of the width, where the middle is flattest.
+fn stray(stretch: &Deformer, radius: f32, spacing: f32) -> f32 {
+    let [low, high] = stretch.axis.range();
+    let amount = stretch.amount.abs();
+    let least = (1.0 + 1.5 * stretch.amount).min(1.0);
+    let widening = (27.0 * amount * amount / least + 6.0 * amount) / (least * least.sqrt());
+    sag(6.0 * amount * (high - low) + radius * widening, spacing / (high - low))
+}
+
 impl Deformer {
     /// Makes the range `1 + amount` times as long and keeps every part's volume: the middle thins
     /// as it stretches, and bulges as it squashes. The range must be closed, and `amount` at least
     /// -0.65, near where the middle would be flat.
     pub fn stretch(amount: f32, axis: Axis) -> Result<Self> {
         axis.closed_length()?;
-        let mut deformer = Self::new(Stretch, 0.0, axis, &[])?;
+        let mut deformer = Self::new(Stretch, 0.0, axis, &[])?
+            .with_hull(Hull::Sections { stray, is_linear: false })
+            .one_to_one_if(|_| true);
         deformer.least_amount = (-0.65, "at least -0.65, or the middle would be squashed flat");
         deformer.set_amount(amount).map(|()| deformer)
     }

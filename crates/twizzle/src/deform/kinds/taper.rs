@@ -1,3 +1,4 @@
+use crate::deform::bounds::Hull;
 use crate::deform::inlined::kernel;
 use crate::deform::steps::description::Description;
 use crate::deform::steps::key::{AXIS, Form, Key, ORIGIN, RANGE};
@@ -22,7 +23,12 @@ impl Deformer {
 
     /// Tapers by `rate` for each unit of length. The range may be open.
     pub fn taper_rate(rate: f32, axis: Axis) -> Result<Self> {
-        Ok(Self::new(Taper, rate, axis, &[])?.with_kernel(kernel::<Taper, false>))
+        let never_pinches =
+            |taper: &Self| taper.axis.range().iter().all(|end| end * taper.rate() >= -1.000_001);
+        Ok(Self::new(Taper, rate, axis, &[])?
+            .with_hull(Hull::STRAIGHT)
+            .one_to_one_if(never_pinches)
+            .with_kernel(kernel::<Taper, false>))
     }
 }
 

@@ -1,3 +1,4 @@
+use crate::deform::bounds::{Hull, sag};
 use crate::deform::inlined::kernel;
 use crate::deform::steps::description::Description;
 use crate::deform::steps::key::{AXIS, Form, Key, ORIGIN, RANGE};
@@ -23,7 +24,13 @@ impl Deformer {
 
     /// Twists by `rate` radians for each unit of length. The range may be open.
     pub fn twist_rate(rate: f32, axis: Axis) -> Result<Self> {
-        Ok(Self::new(Twist, rate, axis, &[])?.with_kernel(kernel::<Twist, true>))
+        Ok(Self::new(Twist, rate, axis, &[])?
+            .with_hull(Hull::Sections {
+                stray: |twist, radius, spacing| sag(twist.rate().powi(2) * radius, spacing),
+                is_linear: false,
+            })
+            .one_to_one_if(|_| true)
+            .with_kernel(kernel::<Twist, true>))
     }
 }
 

@@ -1,9 +1,11 @@
+use crate::Bounds;
+use crate::deform::bounds::{Hull, extent, swept};
 use crate::deform::detail::Tip;
 use crate::deform::steps::description::Description;
 use crate::deform::steps::key::{AXIS, Form, Key, ORIGIN, PHASE, RANGE, TOWARD, WAVELENGTH};
 use crate::deform::{Axis, Deformer, Length};
 use crate::error::{Result, require_positive};
-use crate::real::{Real, TURNS_PER_RADIAN, Vec3};
+use crate::real::{Interval, Real, TURNS_PER_RADIAN, Vec3};
 
 /// Two waves along the model.
 const USUAL_WAVELENGTH: Length = Length::Percent(50.0);
@@ -19,6 +21,13 @@ pub(super) fn sine<T: Real>(distance: T, frequency: T, phase: T) -> T {
     distance.mul_add(frequency, -(phase * TURNS_PER_RADIAN)).sin_versine_turns().0
 }
 
+fn image(wave: &Deformer, bounds: Bounds) -> Bounds {
+    let [low, high] = wave.axis.range().map(Interval::exactly);
+    let [frequency, phase] = [0, 1].map(|parameter| Interval::exactly(wave.parameters[parameter]));
+    let along = extent(bounds, wave, wave.axis.direction()).max(low).min(high);
+    swept(bounds, wave.axis.toward(), sine(along, frequency, phase) * wave.amount)
+}
+
 impl Deformer {
     /// A sine wave that runs along the axis and swings toward its `toward` side, like a flag.
     /// Raising `phase`, in radians, makes it travel. Its [parameters](Self::set_parameter) are
@@ -26,6 +35,8 @@ impl Deformer {
     pub fn wave(amplitude: f32, wavelength: f32, phase: f32, axis: Axis) -> Result<Self> {
         require_positive("the wavelength", &[wavelength])?;
         Ok(Self::new(Wave, amplitude, axis, &[wavelength.recip(), phase])?
+            .with_hull(Hull::Box(image))
+            .one_to_one_if(|_| true)
             .with_detail(1.0, Tip::Nowhere))
     }
 }

@@ -2,7 +2,8 @@ use std::f32::consts::PI;
 
 use nalgebra::Vector3;
 
-use super::bend::Bend;
+use super::bend::{Bend, arc_sag};
+use crate::deform::bounds::Hull;
 use crate::deform::steps::description::Description;
 use crate::deform::steps::key::{AXIS, Form, Key, ORIGIN, RANGE, TOWARD, TURNS};
 use crate::deform::steps::placing::{Placing, narrow};
@@ -37,7 +38,13 @@ impl Deformer {
             Some(turns) => turns * PI * diameter / axis.closed_length()? - 1.0,
             None => 0.0,
         };
-        Self::new(Wrap, 1.0, axis, &[2.0 / diameter, stretch])
+        let stray = |wrap: &Self, radius, spacing: f32| {
+            let [curvature, stretch] =
+                [0, 1].map(|parameter| wrap.parameters[parameter] * wrap.amount);
+            arc_sag(curvature, radius, spacing * (1.0 + stretch))
+        };
+        let wrap = Self::new(Wrap, 1.0, axis, &[2.0 / diameter, stretch])?;
+        Ok(wrap.with_hull(Hull::Sections { stray, is_linear: false }))
     }
 }
 

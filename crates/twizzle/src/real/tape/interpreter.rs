@@ -163,24 +163,32 @@ fn look_up_rows<S: Simd>(
     fetched: &mut Option<[[f32; 4]; REGISTERS * MOST_LANES]>,
 ) {
     let lanes = Lanes::<S>::COUNT;
-    let table = if table.len() < 4 { &[[0.0; 4]] } else { table.as_chunks::<4>().0 };
-    let last = table.len() - 1;
+    let table = table.as_chunks::<4>().0;
+    let last = table.len().saturating_sub(1);
     let indices = &mut rows[SPARE_ROW as usize];
     for register in 0..REGISTERS {
         let index = indices.get(simd, register).floor();
         let held = index.max(index.constant(0.0)).min(index.constant(last as f32));
-        indices.set(register, held + TWO_TO_23);
+        let biased: S::u32s = (held + TWO_TO_23).0.bitcast();
+        indices.set(register, Lanes::<S>((biased - TWO_TO_23.to_bits()).bitcast()));
     }
     let fetched = fetched.get_or_insert([[0.0; 4]; _]);
-    for (out, index) in fetched.iter_mut().zip(&indices.0[..REGISTERS * lanes]) {
-        *out = table[(index.to_bits().wrapping_sub(TWO_TO_23.to_bits()) as usize).min(last)];
+    // Four at a time, since this loop is most of the work.
+    let groups = indices.0[..REGISTERS * lanes].as_chunks::<4>().0;
+    for (outs, indices) in fetched.as_chunks_mut::<4>().0.iter_mut().zip(groups) {
+        for (out, index) in outs.iter_mut().zip(indices) {
+            let Some(row) = table.get(index.to_bits() as usize) else { break };
+            *out = *row;
+        }
     }
     for register in 0..std::hint::black_box(REGISTERS).min(REGISTERS) {
         let values = fetched[register * lanes..][..lanes].as_flattened();
-        let front = Lanes::load(simd, values, 0).0.deinterleave(Lanes::load(simd, values, lanes).0);
-        let back = Lanes::load(simd, values, 2 * lanes)
-            .0
-            .deinterleave(Lanes::load(simd, values, 3 * lanes).0);
+        // Loaded lane by lane, as `Lanes::load` does, each lane would be shuffled on its own.
+        let (a, b) = values.split_at(2 * lanes);
+        let front = S::f32s::from_slice(simd, &a[..lanes])
+            .deinterleave(S::f32s::from_slice(simd, &a[lanes..]));
+        let back = S::f32s::from_slice(simd, &b[..lanes])
+            .deinterleave(S::f32s::from_slice(simd, &b[lanes..]));
         let (first, third) = front.0.deinterleave(back.0);
         let (second, fourth) = front.1.deinterleave(back.1);
         for (target, column) in targets.into_iter().zip([first, second, third, fourth]) {

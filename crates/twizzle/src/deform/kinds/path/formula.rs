@@ -1,5 +1,6 @@
 use super::frames::{self, Station};
 use super::path::{Fit, Path};
+use crate::deform::bounds::Hull;
 use crate::deform::detail::Tip;
 use crate::deform::repeats::Repeats;
 use crate::deform::{Axis, Deformer, Formula, Site};
@@ -7,7 +8,7 @@ use crate::error::{Result, require, require_finite};
 use crate::real::{Real, Vec3, mix};
 
 /// How far past an end, as a share of the path, a vertex still counts as on it.
-const SLACK: f32 = 1e-5;
+const SLACK: f32 = 4e-6;
 
 /// The table's spans that make one of the finest waves that it can hold.
 const SPANS_PER_WAVE: f32 = 24.0;
@@ -20,24 +21,27 @@ struct Follow {
 impl Formula for Follow {
     const NAME: &'static str = "Path";
     /// The place on the axis of the first station, the length of axis that the path takes, and the
-    /// table's spans. The last only lets a deformer tell whether its length follows the path's.
-    const PARAMETERS: &'static [&'static str] = &["start", "length", "spans", "keeps_length"];
+    /// table's spans. The formula reads no others: they say whether that length follows the path's,
+    /// and the most that the centre line, and a point one unit from it, move in a span.
+    const PARAMETERS: &'static [&'static str] =
+        &["start", "length", "spans", "keeps_length", "travel", "swing"];
 
     fn offset<T: Real>(&self, site: Site<T>, parameter: impl Fn(usize) -> T) -> Vec3<T> {
         let [start, length, spans] = [parameter(0), parameter(1), parameter(2)];
         let zero = start.constant(0.0);
+        let slack = spans * SLACK;
         let place = (site.along - start) * (spans / length);
-        let (held, past) = if self.is_closed {
+        let (place, past) = if self.is_closed {
             // The end stays the end, and is not taken for the start, which may be rolled or scaled otherwise.
             let laps = place * (zero.constant(1.0) / spans);
             let laps = (laps - 0.5).abs().if_below(zero.constant(0.5 + SLACK), zero, laps.floor());
             (laps.mul_add(-spans, place), zero)
         } else {
-            let held = place.max(spans * -SLACK).min(spans * (1.0 + SLACK));
-            (held, (place - held).mul_add(length / spans, site.p.z - site.along))
+            let beyond = (place + slack).min(zero) + (place - (spans + slack)).max(zero);
+            (place, beyond.mul_add(length / spans, site.p.z - site.along))
         };
-        let span = held.floor().max(zero).min(spans - 1.0);
-        let t = held - span;
+        let span = place.floor().max(zero).min(spans - 1.0);
+        let t = (place - span).max(-slack).min(slack + 1.0);
         let first = span * 3.0;
         let [point, rotation, bow, next_point, next_rotation] =
             [0.0, 1.0, 2.0, 3.0, 4.0].map(|row| site.look_up_row(first + row));
@@ -50,6 +54,13 @@ impl Formula for Follow {
         let section = rotated(rotation, Vec3::new(site.p.x * scale, site.p.y * scale, past));
         (section + Vec3::new(x, y, z) - site.p) * site.amount
     }
+}
+
+/// Half the farthest that a line along the model travels in that spacing.
+fn stray(path: &Deformer, radius: f32, spacing: f32) -> f32 {
+    let [_, length, spans, _, travel, swing] = path.parameters[..] else { return f32::INFINITY };
+    let speed = (travel + radius * swing) * (spans / length).abs();
+    path.amount.abs() * speed.max(1.0) * spacing / 2.0
 }
 
 /// By a quaternion of any length.
@@ -87,10 +98,11 @@ impl Deformer {
         };
         let spans = frames::spans_for(path);
         let start = if low.is_finite() { low } else { 0.0 };
-        let parameters = [start, count * period, spans as f32, f32::from(keeps_length)];
+        let parameters = [start, count * period, spans as f32, f32::from(keeps_length), 0.0, 0.0];
         let mut deformer =
             Self::new(Follow { is_closed: path.is_closed() }, 1.0, axis, &parameters)?
                 .with_table([Station::default()].repeat(spans + 1).as_flattened().as_flattened())?
+                .with_hull(Hull::Sections { stray, is_linear: true })
                 .with_detail(spans as f32 / (SPANS_PER_WAVE * count * period), Tip::Nowhere);
         deformer.repeats = (count > 1.0).then_some(Repeats { count: count as usize, period });
         deformer.set_path(path).map(|()| deformer)
@@ -105,7 +117,10 @@ impl Deformer {
         if self.parameter("keeps_length") == Some(1.0) {
             self.set_parameter("length", path.length())?;
         }
-        frames::fill(path, &self.axis, self.table.as_chunks_mut::<4>().0.as_chunks_mut().0);
-        Ok(())
+        let stations = self.table.as_chunks_mut::<4>().0.as_chunks_mut().0;
+        frames::fill(path, &self.axis, stations);
+        let [travel, swing] = frames::greatest_moves(stations);
+        self.set_parameter("travel", travel)?;
+        self.set_parameter("swing", swing)
     }
 }

@@ -1,6 +1,6 @@
 //! A path as a table of frames that turn as little as they can (Bishop 1975).
 
-use nalgebra::Quaternion;
+use nalgebra::{Quaternion, Vector4};
 
 use super::path::Path;
 use crate::deform::Axis;
@@ -21,8 +21,8 @@ const MOST_SPANS: usize = 1280;
 const SHARPEST_TURN: f64 = 0.25;
 
 /// The most that keeping upright may roll a frame: this many times the curve's own turn, and this
-/// many radians over the whole path. That holds it upright on slopes of up to 75°.
-const ROLL_PER_TURN: f64 = 4.0;
+/// many radians over the whole path. That holds it upright on slopes of up to 60°.
+const ROLL_PER_TURN: f64 = 2.0;
 const FREE_ROLL: f64 = 10.0;
 
 /// How many equal spans follow a path closely.
@@ -113,4 +113,19 @@ fn roll(angle: f64) -> Quaternion<f64> {
 
 fn rotated(rotation: Quaternion<f64>, vector: Point) -> Point {
     (rotation * Quaternion::from_imag(vector) * rotation.conjugate()).imag()
+}
+
+/// Limits to how fast the centre line moves, and a point one unit from it does beside that, for each span.
+pub(super) fn greatest_moves(stations: &[Station]) -> [f32; 2] {
+    let mut most = [0_f32; 2];
+    for pair in stations.windows(2) {
+        let [[point, rotation, bow], [next_point, next_rotation, _]] =
+            [pair[0], pair[1]].map(|rows| rows.map(Vector4::from));
+        let chord = next_point - point;
+        // Half way between two unit quaternions, their blend is shortest and turns the fastest.
+        let turn = 4.0 * (next_rotation - rotation).norm() / (next_rotation + rotation).norm();
+        most[0] = most[0].max(chord.xyz().norm() + bow.norm());
+        most[1] = most[1].max(turn * point.w.max(next_point.w) + chord.w.abs());
+    }
+    most
 }

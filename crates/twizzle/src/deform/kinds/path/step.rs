@@ -11,8 +11,8 @@ use crate::deform::steps::placing::{Line, Placing, narrow};
 use crate::deform::{Axis, Deformer, Length, Value};
 use crate::error::{Result, require};
 
-/// A model goes about twice round a helix of this radius.
-const USUAL_RADIUS: Length = Length::Percent(8.0);
+/// A model goes about twice round a helix whose radius is this percentage of its length.
+const USUAL_RADIUS: f64 = 8.0;
 
 /// A helix's usual pitch and least radius, in the model's greatest widths.
 const CLEARANCE: f64 = 1.25;
@@ -41,7 +41,7 @@ pub(in crate::deform::kinds) const STEP: Description = Description {
     keys: &[
         FILE,
         POINT,
-        RADIUS.with_slider(1.0, 100.0, USUAL_RADIUS),
+        RADIUS.with_slider(1.0, 100.0, Length::Percent(USUAL_RADIUS)),
         PITCH,
         TURNS,
         FIT,
@@ -99,7 +99,8 @@ fn place(step: &mut Placing<'_>) -> Result<Deformer> {
     deformer.set_amount(step.amount(1.0)).map(|()| deformer)
 }
 
-/// It rises from the model's start, and is as long as the model unless it is told its turns.
+/// It rises from the model's start, and is as long as the model unless it is told its turns. It
+/// keeps the model upright, since frames that turn the least would roll over as they climb.
 fn helix(step: &mut Placing<'_>, line: &Line) -> Result<Path> {
     let axis = line.ranged()?;
     let across = step
@@ -107,15 +108,14 @@ fn helix(step: &mut Placing<'_>, line: &Line) -> Result<Path> {
         .size()
         .zip_map(&axis.direction(), |side, along| side * (1.0 - along * along).max(0.0).sqrt());
     let clear = CLEARANCE * f64::from(across.max());
-    let Length::Percent(percent) = USUAL_RADIUS else { unreachable!() };
     let radius = step.length(
         &RADIUS,
-        Length::Percent(percent.max(100.0 * clear / line.extent).ceil()),
+        Length::Percent(USUAL_RADIUS.max(100.0 * clear / line.extent).ceil()),
         line.extent,
     );
     let pitch =
         step.length(&PITCH, Length::Percent((100.0 * clear / line.extent).ceil()), line.extent);
     let turns = step.number(&TURNS).unwrap_or(axis.closed_length()? / (TAU * radius).hypot(pitch));
     let upward = Axis::new(axis.origin(), Vector3::ith(step.model.up.axis(), 1.0))?;
-    Path::helix(upward, radius, pitch, turns)
+    Path::helix(upward, radius, pitch, turns)?.upright(upward.direction())
 }
