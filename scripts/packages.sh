@@ -2,6 +2,7 @@
 
 drawing=(libegl1 libegl-mesa0 libgl1-mesa-dri)
 windows=(libgl1 libglx-mesa0 libx11-xcb1 libxcursor1 libxi6 libxkbcommon-x11-0)
+vulkan=(libvulkan1 mesa-vulkan-drivers)
 clicking=(xvfb xdotool)
 peers=(g++ time libgl1 libsm6 libxfixes3 libxi6 libxkbcommon0 libxrender1 libxxf86vm1)
 

@@ -2,7 +2,7 @@ use std::hint::black_box;
 
 use criterion::Criterion;
 use twizzle::deform::{Falloff, Lattice, Noise, Path};
-use twizzle::{Axis, Bounds, Deform, Deformer};
+use twizzle::{Axis, Bounds, Deform, Deformer, Layout};
 use twizzle_benches::{normals, points, time, time_frames};
 
 const ANGLE: f32 = 2.5;
@@ -70,6 +70,51 @@ pub fn run(criterion: &mut Criterion) {
     });
 }
 
+/// A position, a normal, a tangent and a UV: 48 bytes.
+type Vertex = [f32; 12];
+
+pub fn interleaved(criterion: &mut Criterion) {
+    let twist = Deformer::twist(ANGLE, Axis::Y.with_range(-1.0..1.0).unwrap()).unwrap();
+    let layout = Layout::new(size_of::<Vertex>(), 0).with_normal(12);
+    let mut time = |function: &str, work: &dyn Fn(&[Vertex], &mut [Vertex])| {
+        time_frames(criterion, ("twist_interleaved", function, 100_000), || {
+            let pairs = points(100_000, 1).into_iter().zip(normals(100_000));
+            let source =
+                Vec::from_iter(pairs.map(|([x, y, z], [a, b, c])| {
+                    [x, y, z, a, b, c, 1.0, 0.0, 0.0, 1.0, 0.5, 0.5]
+                }));
+            let mut out = source.clone();
+            move || work(black_box(&source), black_box(&mut out))
+        });
+    };
+    time("twizzle", &|source, out| {
+        twist.apply_interleaved(layout.read(source).unwrap(), layout.write(out).unwrap()).unwrap()
+    });
+    time("plain", &|source, out| {
+        let rate = black_box(ANGLE / 2.0);
+        for (&[x, y, z, a, b, c, ..], out) in source.iter().zip(out) {
+            out[..6].copy_from_slice(twisted([x, y, z], [a, b, c], rate).as_flattened());
+        }
+    });
+}
+
+/// A tuft of grass. The size is the vertices that the plain way deforms and measures.
+pub fn culling(criterion: &mut Criterion) {
+    let axis = Axis::Y.with_range(-1.0..1.0).unwrap();
+    let stack = [Deformer::wave(0.1, 0.7, 1.0, axis).unwrap(), Deformer::bend(0.8, axis).unwrap()];
+    let source = points(1000, 1);
+    let rest = Bounds::of(&source).unwrap();
+    time(criterion, ("bounds", "twizzle", 1000), || || stack.bounds(black_box(rest)));
+    time(criterion, ("bounds", "plain", 1000), || {
+        let mut out = source.clone();
+        let (stack, source) = (&stack, &source);
+        move || {
+            stack.apply(black_box(source), &mut out).unwrap();
+            Bounds::of(&out)
+        }
+    });
+}
+
 fn plain_bend(positions: &Points, curvature: f32, out: &mut Points) {
     let radius = 1.0 / curvature;
     for (&[x, y, z], out) in positions.iter().zip(out) {
@@ -123,14 +168,16 @@ fn plain_twist_normals(
     out_normals: &mut Points,
 ) {
     let outputs = out_positions.iter_mut().zip(out_normals);
-    for ((&[x, y, z], &[nx, ny, nz]), (position, normal)) in
-        positions.iter().zip(normals).zip(outputs)
-    {
-        let (sin, cos) = (rate * y.clamp(-1.0, 1.0)).sin_cos();
-        *position = [x * cos + z * sin, y, z * cos - x * sin];
-        let slope = if y.abs() <= 1.0 { rate } else { 0.0 };
-        let n = [nx * cos + nz * sin, ny - slope * (nx * z - nz * x), nz * cos - nx * sin];
-        let scale = 1.0 / (n[0] * n[0] + n[1] * n[1] + n[2] * n[2]).sqrt();
-        *normal = n.map(|component| component * scale);
+    for ((&position, &normal), (moved, turned)) in positions.iter().zip(normals).zip(outputs) {
+        [*moved, *turned] = twisted(position, normal, rate);
     }
+}
+
+#[inline(always)]
+fn twisted([x, y, z]: [f32; 3], [nx, ny, nz]: [f32; 3], rate: f32) -> [[f32; 3]; 2] {
+    let (sin, cos) = (rate * y.clamp(-1.0, 1.0)).sin_cos();
+    let slope = if y.abs() <= 1.0 { rate } else { 0.0 };
+    let n = [nx * cos + nz * sin, ny - slope * (nx * z - nz * x), nz * cos - nx * sin];
+    let scale = 1.0 / (n[0] * n[0] + n[1] * n[1] + n[2] * n[2]).sqrt();
+    [[x * cos + z * sin, y, z * cos - x * sin], n.map(|component| component * scale)]
 }

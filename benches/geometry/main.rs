@@ -20,6 +20,8 @@ fn run() {
     let mut criterion = twizzle_benches::criterion();
     morph::run(&mut criterion);
     deform::run(&mut criterion);
+    deform::interleaved(&mut criterion);
+    deform::culling(&mut criterion);
     blend::run(&mut criterion);
     solid::frames(&mut criterion);
     let mut criterion = criterion.sample_size(10);

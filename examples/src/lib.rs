@@ -71,4 +71,5 @@ pub trait Demo {
 #[doc = include_str!("../../docs/solid-morphs.md")]
 #[doc = include_str!("../../docs/morph-targets.md")]
 #[doc = include_str!("../../docs/drawing.md")]
+#[doc = include_str!("../../docs/engines.md")]
 struct Manual;

@@ -66,6 +66,8 @@ pub enum Error {
         /// What it is instead.
         found: &'static str,
     },
+    /// No point goes to the one given, or space is crushed or inside out there.
+    NoInverse,
     /// A progress callback asked to stop.
     Cancelled,
     /// The job is past a stated limit.
@@ -115,6 +117,7 @@ impl fmt::Display for Error {
                 "shape {} cannot be made solid: it is {found}; a point morph takes any shape",
                 shape + 1
             ),
+            Self::NoInverse => write!(f, "the stack has no inverse at this point"),
             Self::Cancelled => write!(f, "cancelled"),
             // A count that has overflowed says nothing.
             Self::Limit { what, limit, found: usize::MAX } => {

@@ -44,15 +44,21 @@
 //! This crate touches no files, GL or clocks: `twizzle-io` opens paths and `twizzle-gl` draws.
 
 // Helpers that only the optional modules call are checked with those on.
-#![cfg_attr(not(all(feature = "gltf", feature = "show")), allow(dead_code, unused_imports))]
+#![cfg_attr(
+    not(all(feature = "gltf", feature = "serde", feature = "show")),
+    allow(dead_code, unused_imports)
+)]
 
 pub mod blend;
 pub mod deform;
 mod error;
 #[cfg(feature = "formats")]
 pub mod formats;
+mod interleaved;
 #[cfg(feature = "matching")]
 pub mod matching;
+#[cfg(feature = "mint")]
+pub mod mint;
 pub mod model;
 pub mod morph;
 mod parallel;
@@ -61,6 +67,7 @@ pub mod real;
 pub mod refine;
 #[cfg(feature = "sample")]
 pub mod sample;
+mod shader_options;
 pub mod shapes;
 #[cfg(feature = "show")]
 pub mod show;
@@ -73,6 +80,7 @@ pub mod view;
 pub use blend::Blend;
 pub use deform::{Axis, Deform, Deformer};
 pub use error::Error;
+pub use interleaved::{Interleaved, InterleavedMut, Layout};
 pub use model::{Bounds, Image, Material, Mesh, Model, Part, Up};
 #[cfg(all(feature = "matching", feature = "sample"))]
 pub use morph::{Choreography, Sequence};
@@ -81,3 +89,4 @@ pub use nalgebra;
 pub use real::Language;
 #[cfg(feature = "refine")]
 pub use refine::Refiner;
+pub use shader_options::ShaderOptions;

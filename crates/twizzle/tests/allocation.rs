@@ -24,7 +24,20 @@ fn a_frame_allocates_nothing() {
     let wave = Deformer::wave(0.01, 9.0, 0.0, Axis::Y).unwrap();
     let act = Act::new(model, vec![wave]).unwrap();
     let mut pose = Pose::default();
-    let mut frame = |phase| {
+    let mut points = [[0.0; 3], [0.0, 1.0, 0.0], [1.0, 2.0, 0.0]];
+    let mut curve = twizzle::deform::Path::new(&points).unwrap();
+    let mut path = Deformer::path(&curve, Axis::Y.with_range(0.0..1.0).unwrap()).unwrap();
+    let layout = twizzle::Layout::new(16, 0);
+    let mut vertices = vec![[0.0_f32; 4]; 5003];
+    let mut frame = |phase: f64| {
+        points[1][2] = phase as f32;
+        curve.set_points(&points).and_then(|()| path.set_path(&curve)).unwrap();
+        path.apply_interleaved_in_place(layout.write(&mut vertices).unwrap()).unwrap();
+        blend.apply_interleaved(&weights, layout.write(&mut vertices).unwrap()).unwrap();
+        fluid.interleaved_at(0.5, layout.write(&mut vertices).unwrap()).unwrap();
+        stack[1].set_axis(Axis::new(points[1], [phase as f32, 1.0, 0.0]).unwrap()).unwrap();
+        stack[1].set_falloff(twizzle::deform::Falloff::sphere(points[1], 1.0, 1.0).ok());
+        stack.invert([0.1; 3]).unwrap();
         act.pose_at(phase, &mut pose).unwrap();
         stack[0].set_amount(2.0).unwrap();
         stack

@@ -70,7 +70,7 @@ impl Deform {
                     model.triangle_count(),
                     report.error,
                     report.tolerance,
-                    if report.has_welds() { ", and the ends were welded" } else { "" }
+                    if report.has_welds() { ", and welded where it closes up" } else { "" }
                 ));
                 (report.folds, crossings)
             };

@@ -1,23 +1,25 @@
 use std::io::Write;
 use std::path::PathBuf;
 
+use serde_json::json;
 use twizzle::deform::{Extent, Step, Value};
 use twizzle::model::Attribute;
-use twizzle::{Deform, Language, Mesh, Model};
+use twizzle::{Deform, Language, Mesh, Model, ShaderOptions};
 
 use crate::files::Files;
 use crate::{Result, steps};
 
 /// Print the shader function for some steps, to use in your own renderer
 ///
-/// The code depends on the kinds of step, on lattices' sizes, and on which steps have a soft region
+/// The code depends on the kinds of step, on the sizes of their tables, and on which steps have a soft region
 /// or weights. Their values go in a parameter block, which is listed in a closing comment.
 #[derive(clap::Args)]
 #[command(after_help = format!("{}
 
 Examples:
   twizzle shader twist:90 bend:30
-  twizzle shader wave:5% --language wgsl --model flag.glb", steps::help()))]
+  twizzle shader wave:5% --language wgsl --model flag.glb
+  twizzle shader bend:20 --name sway --language glsl-es --plain-uniform --json", steps::help()))]
 pub struct Shader {
     /// What to do, such as twist:90
     #[arg(required = true, value_name = "STEP")]
@@ -25,6 +27,21 @@ pub struct Shader {
     /// The shading language
     #[arg(short, long, default_value = "glsl", ignore_case = true)]
     language: Dialect,
+    /// What every name in the code starts with
+    #[arg(long, default_value = "twizzle")]
+    name: String,
+    /// WGSL's group for the uniform block
+    #[arg(long, default_value_t = 0, value_name = "N")]
+    group: u32,
+    /// Its binding
+    #[arg(long, default_value_t = 0, value_name = "N")]
+    binding: u32,
+    /// In GLSL, declare a plain uniform array in place of a block, as suits three.js
+    #[arg(long)]
+    plain_uniform: bool,
+    /// Print JSON: the code, the block's floats, and the index of each member among them
+    #[arg(long)]
+    json: bool,
     /// Measure the steps' defaults on this model [default: the cube from -1 to 1]
     #[arg(long, value_name = "FILE")]
     model: Option<PathBuf>,
@@ -54,11 +71,26 @@ impl Shader {
         };
         let mut block = Vec::new();
         stack.shader_parameters(&mut block);
+        let options = ShaderOptions::new(language)
+            .with_name(&self.name)?
+            .with_binding(self.group, self.binding);
+        let shader = stack.shader_with(&if self.plain_uniform {
+            options.with_plain_uniform()
+        } else {
+            options
+        });
+        if self.json {
+            let indices =
+                shader.members.iter().map(|member| (member.name.clone(), json!(member.offset / 4)));
+            let indices = serde_json::Map::from_iter(indices);
+            let all = json!({ "code": shader.to_string(), "parameters": block.as_flattened(), "members": indices });
+            return Ok(writeln!(std::io::stdout(), "{all}")?);
+        }
         let rows: String = block.iter().map(|row| format!("//   {row:?},\n")).collect();
         Ok(write!(
             std::io::stdout(),
-            "{}\n// twizzle_parameters, for these values:\n{rows}",
-            stack.shader(language)
+            "{shader}\n// {}_parameters, for these values:\n{rows}",
+            self.name
         )?)
     }
 

@@ -6,6 +6,7 @@ uniform mat4 view;
 uniform mat4 normal_view;
 uniform mat4 projection;
 uniform float point_size;
+uniform int first_vertex;
 out vec3 seen_position;
 out vec3 seen_normal;
 out vec2 uv;
@@ -16,7 +17,9 @@ void main() {
     vec3 position = rest_position;
     vec3 normal = rest_normal;
 #if defined(BLENDED)
-    blend(position, normal);
+    TwizzleBlended blended = twizzle_blend(first_vertex + gl_VertexID, 0, position, normal);
+    position = blended.position;
+    normal = blended.normal;
 #endif
     weight_sum = deform(position, normal);
     seen_position = (view * vec4(position, 1.0)).xyz;

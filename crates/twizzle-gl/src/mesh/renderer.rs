@@ -254,10 +254,10 @@ impl Shaders {
             )?;
             let light = include_str!("../light.glsl");
             let deform = stack.shader(shader_language(gl)).to_string();
-            let blend = self.blend.as_ref().map(GpuBlend::code).unwrap_or_default();
+            let blend = self.blend.as_ref().map_or("", |blend| &blend.code);
             let vertex = [
                 light,
-                &blend,
+                blend,
                 &deform,
                 &weights_code(self.weights.len())?,
                 include_str!("mesh.vert"),

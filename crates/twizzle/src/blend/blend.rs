@@ -231,16 +231,22 @@ impl Blend {
             if out.tangents.is_empty() { 0 } else { base.tangents.len() },
             out.tangents.len(),
         )?;
-        self.layers[0].apply(weights, &base.positions, out.positions, Position);
+        self.write(weights, 0, out);
+        Ok(())
+    }
+
+    /// Fills the lists with the vertices from a tile's first on.
+    pub(super) fn write(&self, weights: &[f32], tile: usize, out: VerticesMut<'_>) {
+        let base = &self.base;
+        self.layers[0].apply(weights, tile, &base.positions, out.positions, Position);
         if !out.normals.is_empty() && self.has_tilts() {
-            self.layers[1].apply_with_tilts(&self.tilts, weights, &base.normals, out.normals);
+            self.layers[1].apply_with_tilts(&self.tilts, weights, tile, &base.normals, out.normals);
         } else if !out.normals.is_empty() {
-            self.layers[1].apply(weights, &base.normals, out.normals, Direction);
+            self.layers[1].apply(weights, tile, &base.normals, out.normals, Direction);
         }
         if !out.tangents.is_empty() {
-            self.layers[2].apply(weights, &base.tangents, out.tangents, Direction);
+            self.layers[2].apply(weights, tile, &base.tangents, out.tangents, Direction);
         }
-        Ok(())
     }
 
     /// The parts whose targets change their colours or UVs, in no order.
@@ -290,7 +296,7 @@ impl Blend {
         }))
     }
 
-    /// Everything that the targets do, by vertex and then by slot, for blending in a shader.
+    /// Everything that the targets do, by vertex and then by slot. [`shader`](Self::shader) packs it for a GPU.
     pub fn deltas(&self) -> impl Iterator<Item = Delta> {
         (0..self.vertex_count().div_ceil(TILE)).flat_map(|tile| {
             let mut deltas = std::collections::BTreeMap::new();

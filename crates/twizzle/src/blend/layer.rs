@@ -136,15 +136,16 @@ impl Layer {
         with_simd!(simd_level(), simd => self.accumulate(simd, &self.spans[tile], weights, sums));
     }
 
-    /// Writes `base` plus the weighted deltas.
+    /// Writes `base` plus the weighted deltas, from a tile's first vertex on.
     pub fn apply<T: Copy + Send + Sync>(
         &self,
         weights: &[f32],
+        first_tile: usize,
         base: &[T],
         out: &mut [T],
         io: impl Attribute<T>,
     ) {
-        for_tiles(base, out, self.work(weights), |first, base, out| {
+        for_tiles(first_tile, base, out, self.work(weights), |first, base, out| {
             let mut sums = Sums::ZERO;
             for ((tile, base), out) in (first..).zip(base.chunks(TILE)).zip(out.chunks_mut(TILE)) {
                 if self.is_active(tile, weights) {
@@ -163,12 +164,13 @@ impl Layer {
         &self,
         tilts: &[Self; 2],
         weights: &[f32],
+        first_tile: usize,
         base: &[[f32; 3]],
         out: &mut [[f32; 3]],
     ) {
         let layers = [self, &tilts[0], &tilts[1]];
         let work = layers.iter().map(|layer| layer.work(weights)).sum();
-        for_tiles(base, out, work, |first, base, out| {
+        for_tiles(first_tile, base, out, work, |first, base, out| {
             for ((tile, base), out) in (first..).zip(base.chunks(TILE)).zip(out.chunks_mut(TILE)) {
                 if !layers.iter().any(|layer| layer.is_active(tile, weights)) {
                     out.copy_from_slice(base);
@@ -229,15 +231,17 @@ impl Layer {
 
 /// Calls `work(first_tile, base, out)` on runs of tiles, on several threads if `lines` are many.
 fn for_tiles<T: Send + Sync>(
+    first_tile: usize,
     base: &[T],
     out: &mut [T],
     lines: usize,
     work: impl Fn(usize, &[T], &mut [T]) + Sync,
 ) {
+    let base = &base[first_tile * TILE..][..out.len()];
     let is_large = lines + 3 * base.len() / LINE >= WORTH_THREADS;
     let worth_threads = if is_large { 2 * TILE } else { usize::MAX };
     for_chunks((base, out), TILE, worth_threads, |start, (base, out)| {
-        work(start / TILE, base, out)
+        work(first_tile + start / TILE, base, out)
     });
 }
 

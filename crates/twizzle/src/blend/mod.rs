@@ -8,13 +8,16 @@ mod author;
 mod blend;
 mod clip;
 mod correspondence;
+mod interleaved;
 mod layer;
 mod names;
 mod normals;
 mod paint;
 mod pose;
+mod shader;
 mod weights;
 
 pub use blend::{Blend, Delta};
 pub use clip::Clip;
+pub use shader::BlendShader;
 pub use weights::{Handle, Weights};

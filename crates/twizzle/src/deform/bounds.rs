@@ -1,5 +1,7 @@
 //! A box round all that a deformer does to a box.
 
+use std::cell::Cell;
+
 use nalgebra::{Point3, Vector3};
 
 use super::deformer::Deformer;
@@ -34,6 +36,11 @@ pub(super) enum Hull {
     Box(fn(&Deformer, Bounds) -> Bounds),
 }
 
+thread_local! {
+    /// Memory for a step without its limits.
+    static UNLIMITED: Cell<Option<Deformer>> = const { Cell::new(None) };
+}
+
 impl Hull {
     /// For a linear formula that also keeps lines along the axis straight.
     pub const STRAIGHT: Self = Self::Sections { stray: |_, _, _| 0.0, is_linear: true };
@@ -49,7 +56,12 @@ pub(super) fn through(bounds: Bounds, step: &Deformer) -> Bounds {
         Some(Hull::Box(image)) => Some(image(step, bounds)),
         Some(Hull::Sections { stray, .. }) if !is_limited => sections(bounds, step, stray),
         Some(Hull::Sections { stray, is_linear: true }) => {
-            sections(bounds, &step.unlimited(), stray)
+            let mut full = UNLIMITED.take().unwrap_or_else(|| step.clone());
+            full.clone_from(step);
+            (full.falloff, full.weights) = (None, None);
+            let image = sections(bounds, &full, stray);
+            UNLIMITED.set(Some(full));
+            image
         }
         Some(Hull::Sections { .. }) | None => None,
     };

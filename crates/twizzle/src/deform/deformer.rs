@@ -4,6 +4,7 @@ use super::axis::Axis;
 use super::detail::Detail;
 use super::falloff::Falloff;
 use super::formula::Formula;
+use super::frame::Order;
 use super::inlined::Kernel;
 use super::recording::{Outputs, Recording, Variant};
 use super::repeats::Repeats;
@@ -35,6 +36,11 @@ pub struct Deformer {
     pub(super) amount: f32,
     /// Turns the amount into what the formula takes: one over the range's length, or just one.
     pub(super) amount_scale: f32,
+    pub(super) range_use: RangeUse,
+    /// Its axis has been moved, so it runs the one program that suits every direction.
+    pub(super) is_moving: bool,
+    /// What it was made from, where its table cannot tell.
+    pub(super) source: Source,
     /// The least amount that makes sense, and how to say so.
     pub(super) least_amount: (f32, &'static str),
     pub(super) parameters: Vec<f32>,
@@ -48,6 +54,25 @@ pub struct Deformer {
     pub(super) repeats: Option<Repeats>,
     /// Follows the axis, amount and falloff, so that short runs needn't work it out.
     pub(super) header: Header,
+}
+
+/// What a formula does with its axis's range.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum RangeUse {
+    Any,
+    /// It needs both ends.
+    Closed,
+    /// Its amount is spread between them.
+    Spread,
+    /// It was built round the range that it has.
+    Fixed,
+}
+
+#[derive(Clone)]
+pub(super) enum Source {
+    Parameters,
+    Noise { octaves: u32, seed: u64 },
+    Path(Arc<super::Path>),
 }
 
 impl Deformer {
@@ -86,6 +111,9 @@ impl Deformer {
             axis: axis.slid(),
             amount,
             amount_scale: 1.0,
+            range_use: RangeUse::Any,
+            is_moving: false,
+            source: Source::Parameters,
             least_amount: (f32::MIN, "finite"),
             parameters: parameters.to_vec(),
             falloff: None,
@@ -101,6 +129,14 @@ impl Deformer {
     /// for each unit of length.
     pub(super) fn spread(mut self, amount: f32) -> Result<Self> {
         self.amount_scale = self.axis.closed_length()?.recip();
+        self.using_range(RangeUse::Spread).with_amount(amount)
+    }
+
+    pub(super) fn using_range(self, range_use: RangeUse) -> Self {
+        Self { range_use, ..self }
+    }
+
+    pub(super) fn with_amount(mut self, amount: f32) -> Result<Self> {
         self.set_amount(amount).map(|()| self)
     }
 
@@ -129,6 +165,28 @@ impl Deformer {
         self.axis
     }
 
+    /// Moves it, and keeps its amount and its shader. A path, a wrap with turns, and those that
+    /// ignore the range keep the one that they have. A path's curve moves along with its axis.
+    pub fn set_axis(&mut self, axis: Axis) -> Result<()> {
+        let mut axis = axis.slid();
+        match self.range_use {
+            RangeUse::Any => {}
+            RangeUse::Closed => _ = axis.closed_length()?,
+            RangeUse::Spread => {
+                let scale = axis.closed_length()?.recip();
+                require_finite("the amount", &[self.amount * scale])?;
+                self.amount_scale = scale;
+            }
+            RangeUse::Fixed => {
+                axis = axis.with_range(self.axis.range()[0]..self.axis.range()[1])?
+            }
+        }
+        self.axis = axis;
+        self.is_moving = true;
+        self.update_header();
+        Ok(())
+    }
+
     /// How strongly it acts, in the unit that its constructor took.
     pub fn amount(&self) -> f32 {
         self.amount
@@ -145,6 +203,9 @@ impl Deformer {
 
     pub(super) fn update_header(&mut self) {
         self.header = Header::new(&self.axis, self.amount * self.amount_scale, self.falloff);
+        if self.is_moving {
+            self.header.order = Order::Tilted;
+        }
     }
 
     /// Changes one of the formula's own parameters, such as a wave's `phase`.
@@ -195,9 +256,14 @@ impl Deformer {
     /// Limits it to a soft region, placed in the space that earlier steps leave.
     #[must_use]
     pub fn with_falloff(mut self, falloff: Falloff) -> Self {
-        self.falloff = Some(falloff);
-        self.update_header();
+        self.set_falloff(Some(falloff));
         self
+    }
+
+    /// Moves its soft region. Adding the first, or taking it away, changes its shader.
+    pub fn set_falloff(&mut self, falloff: Option<Falloff>) {
+        self.falloff = falloff;
+        self.update_header();
     }
 
     /// Its soft region, if it has one.
@@ -226,6 +292,7 @@ impl Deformer {
             parameters,
             table,
             weights: self.weights.clone(),
+            source: self.source.clone(),
             ..*self
         }
     }

@@ -42,14 +42,6 @@ impl Deformer {
         self
     }
 
-    /// The same deformer at its full amount everywhere.
-    pub(super) fn unlimited(&self) -> Self {
-        let mut full = self.clone();
-        full.falloff = None;
-        full.weights = None;
-        full
-    }
-
     /// The amount that its formula is given.
     pub(super) fn rate(&self) -> f32 {
         self.amount * self.amount_scale

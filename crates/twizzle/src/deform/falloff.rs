@@ -19,8 +19,8 @@ use crate::real::{Real, Vec3, each, smoothstep};
 pub struct Falloff {
     // A sphere and a box are both a box with rounded corners.
     pub(crate) center: [f32; 3],
-    half_size: [f32; 3],
-    radius: f32,
+    pub(super) half_size: [f32; 3],
+    pub(super) radius: f32,
     pub(crate) softness: f32,
 }
 
@@ -44,7 +44,7 @@ impl Falloff {
         .checked()
     }
 
-    fn checked(self) -> Result<Self> {
+    pub(super) fn checked(self) -> Result<Self> {
         require_positive("a falloff's softness", &[self.softness])?;
         require_finite("a falloff's place and size", &self.block())?;
         require_of(

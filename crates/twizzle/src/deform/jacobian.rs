@@ -11,8 +11,11 @@ thread_local! {
     static VALUES: Cell<Vec<f32>> = const { Cell::new(Vec::new()) };
 }
 
+/// In place of a vertex, for a point at which all weights are 1.
+pub(super) const NO_VERTEX: usize = usize::MAX;
+
 /// Where a point goes, and the Jacobian there. Steps with weights take those of `vertex`.
-pub(super) fn at(
+pub(crate) fn at(
     steps: &[Deformer],
     mut point: [f32; 3],
     vertex: usize,

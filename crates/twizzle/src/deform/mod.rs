@@ -23,6 +23,8 @@ mod falloff;
 mod fit;
 mod formula;
 mod kinds;
+#[cfg(feature = "serde")]
+mod saved;
 mod sideways;
 mod steps;
 
@@ -36,8 +38,10 @@ mod stage;
 mod bounds;
 mod field;
 mod inlined;
+mod interleaved;
 mod interpreted;
 mod intervals;
+mod inverse;
 mod jacobian;
 mod models;
 mod repeats;
@@ -50,7 +54,10 @@ pub use deformer::Deformer;
 pub use falloff::Falloff;
 pub use formula::{Formula, Site};
 pub use kinds::{Fit, Kind, Lattice, Noise, Path};
-pub use shader::Shader;
+pub use shader::{Member, Shader};
 pub use stack::{Deform, Vertices, VerticesMut};
 pub use steps::{Extent, Form, Key, Length, Slider, Step, StepError, Value};
-pub(crate) use {field::Field, models::check_weights, repeats::repeated, run::Job, run::run};
+pub(crate) use {
+    field::Field, jacobian::at as jacobian_at, models::check_weights, repeats::repeated, run::Job,
+    run::run,
+};

@@ -58,7 +58,9 @@ pub(super) struct Compiled {
 pub(super) struct Recording {
     pub name: &'static str,
     pub parameter_names: &'static [&'static str],
-    /// A hash of the tape, so equal for formulas that compute the same thing.
+    /// The formula's type.
+    pub formula: TypeId,
+    /// A hash of the tape and the parameters' names, so equal for formulas that compute the same thing.
     pub key: u64,
     unrolled: Tape,
     looped: Tape,
@@ -71,38 +73,43 @@ type Offset<'a> = &'a dyn Fn(Site<Expr>, &dyn Fn(usize) -> Expr) -> Vec3<Expr>;
 impl Recording {
     /// This is all that is compiled for a formula in its author's crate.
     pub fn of<F: Formula>(formula: &F) -> Result<Arc<Self>> {
-        let shared_by = (size_of::<F>() == 0).then(TypeId::of::<F>);
-        Self::shared(shared_by, F::NAME, F::PARAMETERS, &|site, parameter| {
-            formula.offset(site, parameter)
-        })
+        Self::shared(
+            TypeId::of::<F>(),
+            size_of::<F>() == 0,
+            F::NAME,
+            F::PARAMETERS,
+            &|site, parameter| formula.offset(site, parameter),
+        )
     }
 
     /// All formulas of a type that has no fields are the same, and are recorded once.
     fn shared(
-        shared_by: Option<TypeId>,
+        formula: TypeId,
+        is_shared: bool,
         name: &'static str,
         parameter_names: &'static [&'static str],
         offset: Offset<'_>,
     ) -> Result<Arc<Self>> {
-        static KNOWN: Mutex<Vec<(TypeId, Arc<Recording>)>> = Mutex::new(Vec::new());
+        static KNOWN: Mutex<Vec<Arc<Recording>>> = Mutex::new(Vec::new());
         let known = || KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some((_, recording)) = known().iter().find(|known| Some(known.0) == shared_by) {
+        if let Some(recording) = known().iter().find(|known| known.formula == formula) {
             return Ok(recording.clone());
         }
         let unrolled = record_formula(Purpose::Processor, parameter_names.len(), offset)?;
         let looped = record_formula(Purpose::Looped, parameter_names.len(), offset)?;
         let mut hasher = DefaultHasher::new();
-        (&looped, parameter_names.len()).hash(&mut hasher);
+        (&looped, parameter_names).hash(&mut hasher);
         let variants = std::iter::repeat_with(OnceLock::new).take(Variant::COUNT).collect();
         let recording = Arc::new(Self {
             name,
             parameter_names,
+            formula,
             key: hasher.finish(),
             unrolled,
             looped,
             variants,
         });
-        known().extend(shared_by.map(|id| (id, recording.clone())));
+        known().extend(is_shared.then(|| recording.clone()));
         Ok(recording)
     }
 

@@ -13,6 +13,7 @@ use crate::{Mesh, Model};
 const LIMIT: usize = 30_000_000;
 
 #[derive(Clone, Copy)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Repeats {
     /// At least two.
     pub count: usize,
@@ -21,7 +22,7 @@ pub(super) struct Repeats {
 }
 
 crate::formula! {
-    struct Slide(site) {
+    pub(super) struct Slide(site) {
         let zero = site.amount.constant(0.0);
         Vec3::new(zero, zero, site.amount)
     }

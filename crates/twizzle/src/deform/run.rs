@@ -18,7 +18,7 @@ const WORTH_THREADS: usize = 250_000;
 /// The interpreter does about this many operations in a twist's time.
 const OPERATIONS_PER_TWIST: usize = 12;
 
-/// Each attribute's source and its target, which is as long. Tangents need normals.
+/// Each attribute's source and its target, which is as long. With no source, the target is changed in place. Tangents need normals.
 #[derive(Default)]
 pub(crate) struct Job<'a> {
     pub positions: Channel<'a>,
@@ -51,20 +51,23 @@ impl Split for Job<'_> {
     }
 }
 
-pub(crate) fn run(steps: &[Deformer], job: Job<'_>) {
+/// The vertices from which threads pay, if each also takes `extra` twists' time.
+pub(super) fn worth_threads(steps: &[Deformer], has_normals: bool, extra: usize) -> usize {
     let cost = |step: &Deformer| match step.kernel {
         Some(_) if step.falloff.is_none() && step.weights.is_none() => 1,
         _ => 2 + step.recording.len() / OPERATIONS_PER_TWIST,
     };
     // Normals triple the work.
-    let cost = steps.iter().map(cost).sum::<usize>() * if job.normals.1.is_empty() { 1 } else { 3 };
-    let worth_threads = WORTH_THREADS / cost.max(1);
-    for_pieces(job, worth_threads.max(TILE), |_, piece| {
-        run_on_this_thread(simd_level(), steps, piece)
-    });
+    let cost = steps.iter().map(cost).sum::<usize>() * if has_normals { 3 } else { 1 };
+    (WORTH_THREADS / (cost + extra).max(1)).max(TILE)
 }
 
-fn run_on_this_thread(level: Level, steps: &[Deformer], mut job: Job<'_>) {
+pub(crate) fn run(steps: &[Deformer], job: Job<'_>) {
+    let worth_threads = worth_threads(steps, !job.normals.1.is_empty(), 0);
+    for_pieces(job, worth_threads, |_, piece| run_on_this_thread(simd_level(), steps, piece));
+}
+
+pub(super) fn run_on_this_thread(level: Level, steps: &[Deformer], mut job: Job<'_>) {
     // A store across two cache lines costs double, so long runs start on one.
     let address = job.positions.1.as_ptr().addr();
     let unaligned =
@@ -86,23 +89,20 @@ fn run_on_this_thread(level: Level, steps: &[Deformer], mut job: Job<'_>) {
 
 /// Less than a block goes through the same kernel, so a vertex gets the same bits wherever it lies.
 fn run_padded(level: Level, steps: &[Deformer], job: Job<'_>) {
-    fn pad<'a, T>(
-        source: &[T],
-        block: &'a [T; BLOCK],
-        out: &'a mut [T; BLOCK],
-    ) -> (&'a [T], &'a mut [T]) {
-        if source.is_empty() { Default::default() } else { (block, out) }
-    }
     let Job { positions, normals, tangents, first } = job;
-    let sources = (padded(positions.0), padded(normals.0), padded(tangents.0));
-    let mut out = sources;
-    let a = pad(positions.0, &sources.0, &mut out.0);
-    let b = pad(normals.0, &sources.1, &mut out.1);
-    let c = pad(tangents.0, &sources.2, &mut out.2);
-    run_tile(level, steps, Job { positions: a, normals: b, tangents: c, first });
-    positions.1.copy_from_slice(&out.0[..positions.0.len()]);
-    normals.1.copy_from_slice(&out.1[..normals.0.len()]);
-    tangents.1.copy_from_slice(&out.2[..tangents.0.len()]);
+    let mut blocks =
+        (padded(source(&positions)), padded(source(&normals)), padded(source(&tangents)));
+    let room = |count: usize| if count == 0 { 0 } else { BLOCK };
+    let job = Job {
+        positions: (&[], &mut blocks.0),
+        normals: (&[], &mut blocks.1[..room(normals.1.len())]),
+        tangents: (&[], &mut blocks.2[..room(tangents.1.len())]),
+        first,
+    };
+    run_tile(level, steps, job);
+    positions.1.copy_from_slice(&blocks.0[..positions.1.len()]);
+    normals.1.copy_from_slice(&blocks.1[..normals.1.len()]);
+    tangents.1.copy_from_slice(&blocks.2[..tangents.1.len()]);
 }
 
 fn run_tile(
@@ -110,16 +110,17 @@ fn run_tile(
     steps: &[Deformer],
     Job { positions, normals, tangents: (tangents, out_tangents), first }: Job<'_>,
 ) {
-    if tangents.is_empty() {
+    if out_tangents.is_empty() {
         return run_steps(level, steps, [positions, normals, Default::default()], first);
     }
-    let mut directions = [[0.0; 3]; TILE];
-    for (direction, &[x, y, z, _]) in directions.iter_mut().zip(tangents) {
+    out_tangents[..tangents.len()].copy_from_slice(tangents);
+    let directions = &mut [[0.0; 3]; TILE][..out_tangents.len()];
+    for (direction, &[x, y, z, _]) in directions.iter_mut().zip(&*out_tangents) {
         *direction = [x, y, z];
     }
-    run_steps(level, steps, [positions, normals, (&[], &mut directions[..tangents.len()])], first);
-    for ((out, tangent), &[x, y, z]) in out_tangents.iter_mut().zip(tangents).zip(&directions) {
-        *out = [x, y, z, tangent[3]];
+    run_steps(level, steps, [positions, normals, (&[], directions)], first);
+    for ([out @ .., _], direction) in out_tangents.iter_mut().zip(&*directions) {
+        *out = *direction;
     }
 }
 

@@ -1,8 +1,10 @@
 //! What a deformer, or a stack of them, can do.
 
-use super::{Deformer, Job, Shader, bounds, models, run, shader};
+use nalgebra::Matrix3;
+
+use super::{Deformer, Job, Shader, bounds, interleaved, inverse, jacobian, models, run, shader};
 use crate::error::{Result, require, require_length};
-use crate::{Bounds, Language, Model};
+use crate::{Bounds, Interleaved, InterleavedMut, Language, Model, ShaderOptions};
 
 /// Vertices to deform. `normals` and `tangents` may be empty, but tangents need normals.
 #[derive(Clone, Copy, Debug, Default)]
@@ -64,16 +66,13 @@ pub trait Deform {
         let Vertices { positions, normals, tangents } = vertices;
         let lengths = [
             ("output positions", positions.len(), out.positions.len()),
-            ("normals", if normals.is_empty() { 0 } else { positions.len() }, normals.len()),
             ("output normals", normals.len(), out.normals.len()),
-            ("tangents", if tangents.is_empty() { 0 } else { positions.len() }, tangents.len()),
             ("output tangents", tangents.len(), out.tangents.len()),
         ];
-        lengths
-            .into_iter()
-            .try_for_each(|(what, expected, found)| require_length(what, expected, found))?;
-        require(tangents.len() <= normals.len(), "normals", "given along with tangents")?;
-        models::check_weights(self.steps(), positions.len())?;
+        check(self.steps(), [positions.len(), normals.len(), tangents.len()])?;
+        for (what, expected, found) in lengths {
+            require_length(what, expected, found)?;
+        }
         run(
             self.steps(),
             Job {
@@ -84,6 +83,48 @@ pub trait Deform {
             },
         );
         Ok(())
+    }
+
+    /// Like [`apply_to_vertices`](Self::apply_to_vertices), with the results in place of the sources.
+    fn apply_in_place(&self, vertices: VerticesMut<'_>) -> Result<()> {
+        let VerticesMut { positions, normals, tangents } = vertices;
+        check(self.steps(), [positions.len(), normals.len(), tangents.len()])?;
+        run(
+            self.steps(),
+            Job {
+                positions: (&[], positions),
+                normals: (&[], normals),
+                tangents: (&[], tangents),
+                first: 0,
+            },
+        );
+        Ok(())
+    }
+
+    /// Deforms the vertices of one interleaved buffer into another, whose [`Layout`](crate::Layout)
+    /// may differ. It writes the position, and any normal and tangent that the output has.
+    fn apply_interleaved(&self, vertices: Interleaved<'_>, out: InterleavedMut<'_>) -> Result<()> {
+        interleaved::run(self.steps(), Some(vertices), out)
+    }
+
+    /// Likewise, with the results in place of the sources.
+    fn apply_interleaved_in_place(&self, vertices: InterleavedMut<'_>) -> Result<()> {
+        interleaved::run(self.steps(), None, vertices)
+    }
+
+    /// Where one point goes, and the Jacobian there, whose columns are what x, y and z become.
+    /// Per-vertex weights count as 1.
+    fn jacobian(&self, point: [f32; 3]) -> ([f32; 3], Matrix3<f32>) {
+        let (moved, jacobian) = jacobian::at(self.steps(), point, jacobian::NO_VERTEX);
+        (moved, jacobian.cast())
+    }
+
+    /// The point that goes to `moved`. Where several do, as inside a bend's circle, it is the one
+    /// nearest to the axis's range. Per-vertex weights count as 1.
+    ///
+    /// Where none does, or space is crushed or inside out, the result is [`Error::NoInverse`](crate::Error::NoInverse).
+    fn invert(&self, moved: [f32; 3]) -> Result<[f32; 3]> {
+        inverse::of(self.steps(), moved)
     }
 
     /// Deforms every part of a model as one object, with its normals, tangents, morph targets
@@ -99,10 +140,15 @@ pub trait Deform {
         self.steps().iter().fold(bounds, bounds::through)
     }
 
-    /// Self-contained shader code. It depends only on the kinds of step, on lattices' sizes, and
-    /// on which steps have a falloff or weights.
+    /// Self-contained shader code. It depends only on the kinds of step, on the sizes of their
+    /// tables, on a noise's octaves, and on which steps have a falloff or weights.
     fn shader(&self, language: Language) -> Shader {
-        shader::text(self.steps(), language)
+        self.shader_with(&ShaderOptions::new(language))
+    }
+
+    /// Like [`shader`](Self::shader), under a name and at a binding of your own.
+    fn shader_with(&self, options: &ShaderOptions) -> Shader {
+        shader::text(self.steps(), options)
     }
 
     /// A number that stacks share when they share their [`shader`](Self::shader), to cache programs by.
@@ -112,8 +158,22 @@ pub trait Deform {
 
     /// Replaces `block` with the current values of the [`shader`](Self::shader)'s parameters.
     fn shader_parameters(&self, block: &mut Vec<[f32; 4]>) {
-        shader::parameters(self.steps(), block);
+        block.clear();
+        shader::push_parameters(self.steps(), block);
+        shader::push_tables(self.steps(), block);
     }
+
+    /// Adds the current values to an array of the [`shader`](Self::shader)'s parameter structs, as for instances.
+    fn push_shader_parameters(&self, array: &mut Vec<[f32; 4]>) {
+        shader::push_parameters(self.steps(), array);
+    }
+}
+
+fn check(steps: &[Deformer], [positions, normals, tangents]: [usize; 3]) -> Result<()> {
+    require_length("normals", if normals == 0 { 0 } else { positions }, normals)?;
+    require_length("tangents", if tangents == 0 { 0 } else { positions }, tangents)?;
+    require(tangents <= normals, "normals", "given along with tangents")?;
+    models::check_weights(steps, positions)
 }
 
 impl Deform for Deformer {

@@ -11,7 +11,8 @@ use crate::real::{Dual, Real, Sparse, Vec3, each};
 /// Floats in a step's parameter block before the formula's own.
 pub(super) const HEADER: usize = 24;
 
-/// The index in that block of the falloff's first float.
+/// The indices in that block of the amount, and of the falloff's first float.
+pub(super) const AMOUNT: usize = 3;
 pub(super) const FALLOFF: usize = 16;
 
 /// What [`Stage::new`] reads.
@@ -87,7 +88,7 @@ impl<T: Real> Stage<T> {
         Self {
             origin: Vec3::new(at(0), at(1), at(2)),
             frame: Frame { directions, order },
-            amount: at(3),
+            amount: at(AMOUNT),
             range: [at(7), at(11)],
             slack: at(15),
         }

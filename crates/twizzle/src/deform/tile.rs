@@ -20,7 +20,7 @@ pub(super) struct Tile<'a> {
 
 /// Where a channel is read from.
 #[inline(always)]
-pub(super) fn source<'a>((source, target): &'a Channel<'_>) -> &'a [[f32; 3]] {
+pub(super) fn source<'a, T>((source, target): &'a (&[T], &mut [T])) -> &'a [T] {
     if source.is_empty() { target } else { source }
 }
 

@@ -69,7 +69,7 @@ impl Model {
     }
 
     /// The parts end to end. An attribute that only some have is filled in for the others.
-    fn joined(&self) -> Cow<'_, Mesh> {
+    pub(super) fn joined(&self) -> Cow<'_, Mesh> {
         if let [part] = &self.parts[..]
             && !is_tinted(part)
         {

@@ -2,6 +2,7 @@
 
 mod attribute;
 mod bounds;
+mod buffers;
 mod closed;
 mod convert;
 #[cfg(feature = "gltf")]
@@ -26,6 +27,7 @@ mod weld;
 pub use attribute::{Attribute, NumberType};
 pub(crate) use attribute::{gather, gather_attributes};
 pub use bounds::Bounds;
+pub use buffers::Buffers;
 #[cfg(feature = "gltf")]
 pub use flipbook::Flipbook;
 pub(crate) use history::{Conversion, Edit, Warp};

@@ -28,7 +28,7 @@ pub(crate) mod stage;
 mod stepper;
 mod stream;
 
-pub use morph::Morph;
+pub use morph::{Morph, mix};
 pub use motion::{Easing, Motion};
 pub use shader::shader;
 pub use stepper::Stepper;

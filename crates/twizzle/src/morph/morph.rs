@@ -8,6 +8,8 @@ use super::kernel::{Paths, blend_attribute, blend_floats};
 use crate::error::{
     Error, Result, require, require_all_finite, require_fractions, require_length, require_positive,
 };
+use crate::interleaved::{InterleavedMut, Layout, room};
+use crate::parallel::{Split, for_pieces};
 use crate::real::{Dual, Real, Sparse, Vec3, each};
 use crate::{Bounds, Mesh, Up};
 
@@ -16,6 +18,10 @@ const SCATTER: f32 = 0.15;
 
 /// Turns of the swirl's sine waves across the shapes' radius. It was chosen by eye.
 const EDDIES_PER_RADIUS: f32 = 0.8;
+
+/// Points that are interleaved at once, and from which threads pay for that.
+const TILE: usize = 256;
+const WORTH_THREADS: usize = 50_000;
 
 /// Point `i` of one shape travelling to point `i` of another as `t` goes from 0 to 1.
 ///
@@ -139,8 +145,51 @@ impl Morph {
     pub fn positions_at(&self, t: f32, out: &mut [[f32; 3]]) -> Result<()> {
         let moment = self.moment(t)?;
         require_length("output positions", self.point_count(), out.len())?;
-        let from = &self.from.positions[..];
-        let to = &self.to.positions[..];
+        self.write_positions(&moment, 0, out);
+        Ok(())
+    }
+
+    /// Writes every point's colour at `t`. A shape that has none is white.
+    pub fn colors_at(&self, t: f32, out: &mut [[f32; 4]]) -> Result<()> {
+        require_length("output colours", self.point_count(), out.len())?;
+        self.write_colors(&self.moment(t)?, 0, out);
+        Ok(())
+    }
+
+    /// Writes every point's unit normal at `t`. It is zero where neither shape has any.
+    pub fn normals_at(&self, t: f32, out: &mut [[f32; 3]]) -> Result<()> {
+        require_length("output normals", self.point_count(), out.len())?;
+        self.write_normals(&self.moment(t)?, 0, out);
+        Ok(())
+    }
+
+    /// Writes every point's position at `t` into an interleaved buffer, and its normal and colour if that has them.
+    pub fn interleaved_at(&self, t: f32, out: InterleavedMut<'_>) -> Result<()> {
+        let moment = &self.moment(t)?;
+        require_length("output vertices", self.point_count(), out.len())?;
+        let Layout { position, normal, color, .. } = out.layout;
+        for_pieces(out, WORTH_THREADS, |mut first, mut rest| {
+            let mut vectors = [[0.0; 3]; TILE];
+            let mut colors = [[0.0; 4]; TILE];
+            while rest.len() > 0 {
+                let mut out;
+                (out, rest) = rest.split_at(TILE);
+                let count = out.len();
+                self.write_positions(moment, first, &mut vectors[..count]);
+                out.scatter(Some(position), &vectors);
+                self.write_normals(moment, first, room(&mut vectors, normal, count));
+                out.scatter(normal, &vectors);
+                self.write_colors(moment, first, room(&mut colors, color, count));
+                out.scatter(color, &colors);
+                first += count;
+            }
+        });
+        Ok(())
+    }
+
+    fn write_positions(&self, moment: &Moment<f32>, first: usize, out: &mut [[f32; 3]]) {
+        let from = &self.from.positions[first..][..out.len()];
+        let to = &self.to.positions[first..][..out.len()];
         if self.motion.stagger == 0.0 && self.motion.swirl == 0.0 && self.launches.is_none() {
             blend_floats(
                 from.as_flattened(),
@@ -149,47 +198,35 @@ impl Morph {
                 out.as_flattened_mut(),
             );
         } else {
-            Paths {
-                from,
-                to,
-                delays: self.delay_list(),
-                launches: self.launches.as_deref().unwrap_or_default(),
-            }
-            .write(&moment, out);
+            let delays = run_of(self.delay_list(), first, out.len());
+            let launches = run_of(self.launches.as_deref().unwrap_or_default(), first, out.len());
+            Paths { from, to, delays, launches }.write(moment, out);
         }
-        Ok(())
     }
 
-    /// Writes every point's colour at `t`. A shape that has none is white.
-    pub fn colors_at(&self, t: f32, out: &mut [[f32; 4]]) -> Result<()> {
-        require_length("output colours", self.point_count(), out.len())?;
+    fn write_colors(&self, moment: &Moment<f32>, first: usize, out: &mut [[f32; 4]]) {
+        let ends = [&self.from, &self.to].map(|mesh| run_of(&mesh.colors, first, out.len()));
         blend_attribute(
-            [&self.from.colors, &self.to.colors],
+            ends,
             [1.0; 4],
-            &self.moment(t)?,
-            self.delay_list(),
+            moment,
+            run_of(self.delay_list(), first, out.len()),
             out,
             |color| color,
         );
-        Ok(())
     }
 
-    /// Writes every point's unit normal at `t`. It is zero where neither shape has any.
-    pub fn normals_at(&self, t: f32, out: &mut [[f32; 3]]) -> Result<()> {
-        require_length("output normals", self.point_count(), out.len())?;
-        let unit = |[x, y, z]: [f32; 3]| {
-            let Vec3 { x, y, z } = Vec3::new(x, y, z).normalized();
-            [x, y, z]
-        };
+    fn write_normals(&self, moment: &Moment<f32>, first: usize, out: &mut [[f32; 3]]) {
+        let ends = [&self.from, &self.to].map(|mesh| run_of(&mesh.normals, first, out.len()));
+        let unit = |normal: [f32; 3]| Vec3::from(normal).normalized().into();
         blend_attribute(
-            [&self.from.normals, &self.to.normals],
+            ends,
             [0.0; 3],
-            &self.moment(t)?,
-            self.delay_list(),
+            moment,
+            run_of(self.delay_list(), first, out.len()),
             out,
             unit,
         );
-        Ok(())
     }
 
     /// The points at `t`, as a new cloud, with colours and normals if either shape has them.
@@ -264,4 +301,19 @@ impl Morph {
             each!(moment.swirled(path, progress), |coordinate| coordinate.gradient.x.value);
         Vector3::new(x, y, z)
     }
+}
+
+/// An absent list stays absent.
+fn run_of<T>(list: &[T], first: usize, count: usize) -> &[T] {
+    list.get(first..first + count).unwrap_or_default()
+}
+
+/// Writes the points a share `t` of the way from one list to another. It is the plainest
+/// [`Morph`], on lists that you keep yourself.
+pub fn mix(from: &[[f32; 3]], to: &[[f32; 3]], t: f32, out: &mut [[f32; 3]]) -> Result<()> {
+    require(!t.is_nan(), "t", "a number")?;
+    require_length("points to go to", from.len(), to.len())?;
+    require_length("output positions", from.len(), out.len())?;
+    blend_floats(from.as_flattened(), to.as_flattened(), t.clamp(0.0, 1.0), out.as_flattened_mut());
+    Ok(())
 }

@@ -2,6 +2,11 @@ use crate::error::{Result, require_of};
 
 /// How a morph speeds up and slows down.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "snake_case")
+)]
 pub enum Easing {
     /// Keeps one speed.
     #[default]
@@ -39,6 +44,11 @@ impl Easing {
 
 /// How points travel. The default is the lesson's: all together, straight, at one speed.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(default, deny_unknown_fields)
+)]
 pub struct Motion {
     /// How each point speeds up and slows down.
     pub easing: Easing,

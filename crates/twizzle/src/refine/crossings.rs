@@ -17,7 +17,8 @@ const MOST_FOUND: usize = 20_000;
 /// Two places that were within this many tolerances of each other in the input touched there already.
 const TOUCHING: f32 = 4.0;
 
-/// Depths under this share of the largest coordinate are rounding.
+/// Depths under this share of the tolerance only graze, and under this of the largest coordinate are rounding.
+const GRAZING: f32 = 0.05;
 const ROUNDING: f32 = 2e-6;
 
 /// The vertices round which the deformation's curvature is sampled.
@@ -108,7 +109,7 @@ pub(super) fn find(
         scale: (2.0 * whole.radius()).recip(),
         reach: reach(&steps[first..last], &arriving, whole)?,
         touching: TOUCHING * tolerance,
-        rounding: ROUNDING * largest,
+        rounding: (ROUNDING * largest).max(GRAZING * tolerance),
         is_found: vec![false; triangles.len()],
         found: Vec::new(),
     };

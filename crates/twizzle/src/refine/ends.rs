@@ -123,16 +123,24 @@ impl Ends {
             around([a, b, b]).grown(self.reach * scale)
         }));
         let tree = BoxTree::new(&boxes);
+        // Where shells overlap, their rims cross. A loop only meets one that fills the same box.
+        let loops = loop_boxes(surface, rims, &boxes);
+        let are_alike = |a: Bounds, b: Bounds| {
+            (a.min - b.min).amax().max((a.max - b.max).amax()) <= 2.0 * self.reach * scale
+        };
         let mut splits = vec![0_f32; rims.len()];
         pairs.clear();
-        for &half in rims {
+        for (&half, &own_loop) in rims.iter().zip(&loops) {
             for (place, point) in places(half).into_iter().zip(surface.points_of(half)).take(2) {
                 let mut nearest = (self.reach * scale, None);
                 tree.visit(around([place; 3]), &mut |item| {
                     let [a, b, _] = places(rims[item as usize]);
                     let t = ((place - a).dot(&(b - a)) / (b - a).norm_squared()).clamp(0.0, 1.0);
                     let gap = (a + (b - a) * t - place).norm();
-                    if gap < nearest.0 && end_of(rims[item as usize]) != end_of(half) {
+                    if gap < nearest.0
+                        && end_of(rims[item as usize]) != end_of(half)
+                        && are_alike(own_loop, loops[item as usize])
+                    {
                         nearest = (gap, Some((item as usize, t, (b - a).norm())));
                     }
                 });
@@ -156,6 +164,23 @@ impl Ends {
         surface.points.deform_new();
         surface.faces.len() > count
     }
+}
+
+/// For each rim, the box round all that are joined to it.
+fn loop_boxes(surface: &Surface, rims: &[HalfEdge], boxes: &[Bounds]) -> Vec<Bounds> {
+    let mut loops = Pieces::default();
+    loops.reset(rims.len());
+    let mut first_at = FxHashMap::<u32, u32>::default();
+    for (&half, rim) in rims.iter().zip(0..) {
+        for &point in &surface.points_of(half)[..2] {
+            loops.join(*first_at.entry(point).or_insert(rim) as usize, rim as usize);
+        }
+    }
+    let mut wholes = boxes.to_vec();
+    for (rim, &own) in boxes.iter().enumerate() {
+        wholes[loops.root(rim)] = wholes[loops.root(rim)].union(own);
+    }
+    (0..rims.len()).map(|rim| wholes[loops.root(rim)]).collect()
 }
 
 /// Adds each set of touching ends to the joints, if all its rims have closed up.

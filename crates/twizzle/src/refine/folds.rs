@@ -1,7 +1,10 @@
-use crate::deform::{Job, run};
+use crate::deform::{Job, jacobian_at, run};
 use crate::error::Result;
 use crate::spatial::median::dot;
 use crate::{Deform, Model};
+
+/// Volumes that shrink to under this share count as none.
+const CRUSHED: f64 = 1e-5;
 
 /// The vertices of an undeformed model round which a stack turns space inside out, as a bend does
 /// that is tighter than the model is thick.
@@ -29,9 +32,13 @@ pub fn folds(stack: &(impl Deform + ?Sized), model: &Model) -> Result<Vec<[f32; 
             .iter()
             .zip(&out_tangents)
             .map(|(&normal, &[x, y, z, _])| dot(normal, [x, y, z]));
-        folds.extend(
-            points.iter().zip(signs).filter(|(_, sign)| *sign < -1e-6).map(|(point, _)| *point),
-        );
+        for (vertex, (&point, sign)) in (first..).zip(points.iter().zip(signs)) {
+            // Where space is only crushed flat, as onto a sphere, that sign is rounding.
+            if sign < -1e-6 && jacobian_at(stack.steps(), point, vertex).1.determinant() < -CRUSHED
+            {
+                folds.push(point);
+            }
+        }
         first += count;
     }
     Ok(folds)

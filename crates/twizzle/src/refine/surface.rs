@@ -214,8 +214,10 @@ impl Surface {
     #[inline]
     pub fn free_twin(&self, half: HalfEdge) -> Option<HalfEdge> {
         let region = self.face(half).region;
-        let [a, b, _] = self.points_of(half);
-        let is_crease = self.points.on_ends[a as usize] & self.points.on_ends[b as usize] != 0;
+        let [a, b, c] = self.points_of(half);
+        let on_ends = |point: u32| self.points.on_ends[point as usize];
+        // A face that lies in the end has no crease.
+        let is_crease = on_ends(a) & on_ends(b) & !on_ends(c) != 0;
         self.twin(half)
             .filter(|&twin| region != NONE && self.face(twin).region == region && !is_crease)
     }

@@ -60,7 +60,11 @@ impl Blend<'_> {
 
     fn blended(&self, ends: &Ends, count: usize) -> Column {
         let mut distances = self.fields[0].distances(&ends[0], count);
-        let union = self.t.min(1.0 - self.t);
+        // Past half way, the first shape's far parts go as soon as it counts for less. Lingering
+        // there gives them time to draw in.
+        let past = 2.0 * self.t - 1.0;
+        let share = 0.5 + 0.5 * past * past.abs() * (2.0 - past.abs());
+        let union = share.min(1.0 - share);
         let sharpness = self.fillet.max(f32::EPSILON).recip();
         for (a, b) in distances.iter_mut().zip(self.fields[1].distances(&ends[1], count)) {
             // The last term leans to the union, which is reached half way. Without it, thin limbs
@@ -69,7 +73,7 @@ impl Blend<'_> {
             let apart = (*a - b).abs();
             let within = (1.0 - apart * sharpness).max(0.0);
             let rounding = within * within * (SWELL * self.fillet - (1.0 - 2.0 * SWELL) * apart);
-            *a += (b - *a) * self.t - union * (apart + rounding);
+            *a += (b - *a) * share - union * (apart + rounding);
         }
         distances
     }

@@ -167,10 +167,8 @@ fn a_built_in_loop_and_the_interpreter_give_the_same_bits() {
 #[test]
 fn a_lattices_shader_loops_and_a_wrong_name_lists_the_right_ones() {
     let lattice = Lattice::new(Bounds::of(&[[0.0; 3], [1.0; 3]]).unwrap(), [8; 3]).unwrap();
-    assert!(
-        Deformer::lattice(&lattice).unwrap().shader(Language::Glsl330).function.lines().count()
-            < 400
-    );
+    let code = Deformer::lattice(&lattice).unwrap().shader(Language::Glsl330).function;
+    assert!(code.split("\n}\n").all(|function| function.lines().count() < 400));
     let error =
         Deformer::wave(1.0, 1.0, 0.0, Axis::Y).unwrap().set_parameter("speed", 1.0).unwrap_err();
     assert_eq!(

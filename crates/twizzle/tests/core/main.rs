@@ -3,6 +3,7 @@
 mod blending;
 mod common;
 mod deformers;
+mod engines;
 mod formulas;
 mod gltf;
 mod lesson_files;
@@ -18,6 +19,7 @@ mod refinement;
 mod rigs;
 mod round_trips;
 mod sampling;
+mod saving;
 mod shapes;
 mod shaping;
 mod solids;

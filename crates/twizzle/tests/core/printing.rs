@@ -72,6 +72,33 @@ fn ends_with_other_vertices_are_welded_too_and_share_them_in_the_file() {
 }
 
 #[test]
+fn shells_that_overlap_at_the_ends_are_each_welded() {
+    let mut model = bar();
+    model.parts.push(Bar::new([60.0, 3.0, 1.3]).mesh().unwrap().into());
+    let (rings, crossings) = shaped(model, "path:1,radius=40,pitch=0,turns=1,fit=repeat");
+    assert!(
+        crossings.is_empty()
+            && rings.parts.iter().all(|part| holes(&part.mesh.clone().into()) == 1)
+    );
+}
+
+#[test]
+fn a_ring_that_is_shaped_further_has_flat_sides_that_all_face_out() {
+    let ring = shaped(bar(), "wrap:18,turns=1 twist:10,axis=z").0;
+    for [a, b, c] in
+        triangles(&ring).into_iter().filter(|corners| corners.iter().all(|corner| corner.z == 2.5))
+    {
+        assert!((b - a).cross(&(c - a)).z > 0.0);
+    }
+    let ball = Deformer::spherify(1.0, [0.0; 3], 2.0).unwrap();
+    assert!(
+        twizzle::refine::folds(&ball, &shapes::sphere(1.0, 30, 20).unwrap().into())
+            .unwrap()
+            .is_empty()
+    );
+}
+
+#[test]
 fn repeats_join_into_one_piece_that_fills_the_path() {
     let (rail, crossings) = shaped(bar(), "bulge:0.5 path:1,point=0/0/0,point=250/0/0,fit=repeat");
     assert!(holes(&rail) == 0 && crossings.is_empty());

@@ -7,8 +7,7 @@ impl Deformer {
     /// Widens the middle of the range by `amount`, along a parabola that leaves both ends as they
     /// are. It is the simplest [`profile`](Self::profile). Below zero it makes a waist.
     pub fn bulge(amount: f32, axis: Axis) -> Result<Self> {
-        let mut bulge = Self::profile(&[1.0, 2.0, 1.0], axis)?;
-        bulge.set_amount(amount).map(|()| bulge)
+        Self::profile(&[1.0, 2.0, 1.0], axis)?.with_amount(amount)
     }
 }
 

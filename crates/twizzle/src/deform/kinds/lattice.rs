@@ -65,8 +65,7 @@ impl Lattice {
             "a control point's indices",
             "below the lattice's size",
         )?;
-        let weight = binomial(columns - 1, x) * binomial(rows - 1, y) * binomial(layers - 1, z);
-        let weighted = offset.into().map(|value| value * weight);
+        let weighted = offset.into().map(|value| value * weight(self.size, point));
         require_finite("a control point's offset", &weighted)?;
         self.table[(z * rows + y) * columns + x] = weighted;
         Ok(())
@@ -79,6 +78,29 @@ impl Lattice {
         let [columns, rows, layers] = self.size.map(|count| count as f32);
         [min.x, min.y, min.z, scale.x, scale.y, scale.z, columns, rows, layers]
     }
+}
+
+/// The offsets of a lattice deformer's control points, with x changing fastest, and each one's indices.
+pub(in crate::deform) fn offsets(
+    lattice: &Deformer,
+) -> impl Iterator<Item = ([usize; 3], Vector3<f32>)> {
+    let size = size_of(lattice);
+    lattice.table.as_chunks::<3>().0.iter().enumerate().map(move |(number, &weighted)| {
+        let point = [
+            number % size[0],
+            number / size[0] % size[1],
+            (number / size[0] / size[1]).min(size[2] - 1),
+        ];
+        (point, Vector3::from(weighted) / weight(size, point))
+    })
+}
+
+pub(in crate::deform) fn size_of(lattice: &Deformer) -> [usize; 3] {
+    [6, 7, 8].map(|parameter| (lattice.parameters[parameter] as usize).clamp(2, MOST))
+}
+
+fn weight([columns, rows, layers]: [usize; 3], [x, y, z]: [usize; 3]) -> f32 {
+    binomial(columns - 1, x) * binomial(rows - 1, y) * binomial(layers - 1, z)
 }
 
 fn binomial(n: usize, k: usize) -> f32 {
@@ -128,36 +150,32 @@ fn bernstein<T: Real>(share: T, index: T, count: u32) -> T {
 
 /// A Bézier volume stays among its control points, and no point moves farther than they do.
 fn image(lattice: &Deformer, bounds: Bounds) -> Bounds {
+    if (lattice.axis.direction(), lattice.axis.toward()) != (Vector3::z(), Vector3::x()) {
+        return crate::deform::intervals::image(bounds, lattice);
+    }
     let parameter = |first: usize| Vector3::from_fn(|axis, _| lattice.parameters[first + axis]);
     let corner = lattice.axis.origin().coords + parameter(0);
     let sides = parameter(3).map(|scale| if scale == 0.0 { 0.0 } else { scale.recip() });
-    let size = parameter(6).map(|count| (count as usize).clamp(2, MOST));
-    let mut offsets = [Vector3::repeat(f32::MAX), Vector3::repeat(f32::MIN)];
-    let mut places = offsets;
-    for (number, &weighted) in lattice.table.as_chunks::<3>().0.iter().enumerate() {
-        let point = Vector3::new(
-            number % size.x,
-            number / size.x % size.y,
-            (number / size.x / size.y).min(size.z - 1),
-        );
-        let weight = point.zip_map(&size, |index, count| binomial(count - 1, index)).product();
-        let offset = Vector3::from(weighted) * (lattice.amount / weight);
+    let spacing =
+        sides.component_div(&Vector3::from(size_of(lattice).map(|count| (count - 1) as f32)));
+    let mut moves = [Vector3::repeat(f32::MAX), Vector3::repeat(f32::MIN)];
+    let mut places = moves;
+    for (point, offset) in offsets(lattice) {
+        let offset = offset * lattice.amount;
         let place = corner
-            + point
-                .zip_map(&size, |index, count| index as f32 / (count - 1) as f32)
-                .component_mul(&sides)
+            + spacing.component_mul(&Vector3::from(point.map(|index| index as f32)))
             + offset;
-        offsets = [offsets[0].inf(&offset), offsets[1].sup(&offset)];
+        moves = [moves[0].inf(&offset), moves[1].sup(&offset)];
         places = [places[0].inf(&place), places[1].sup(&place)];
     }
     // What lies outside the lattice stays as far out as it was.
     let below = (bounds.min.coords - corner).inf(&Vector3::zeros());
     let above = (bounds.max.coords - corner - sides).sup(&Vector3::zeros());
     let image = Bounds {
-        min: (places[0] + below).sup(&(bounds.min.coords + offsets[0])).into(),
-        max: (places[1] + above).inf(&(bounds.max.coords + offsets[1])).into(),
+        min: (places[0] + below).sup(&(bounds.min.coords + moves[0])).into(),
+        max: (places[1] + above).inf(&(bounds.max.coords + moves[1])).into(),
     };
-    image.grown(4.0 * MOST as f32 * SLACK * offsets[0].amax().max(offsets[1].amax()))
+    image.grown(4.0 * MOST as f32 * SLACK * moves[0].amax().max(moves[1].amax()))
 }
 
 impl Deformer {
@@ -210,7 +228,6 @@ pub(super) const STEP: Description = Description {
                 lattice.set_offset(point, narrow(offset))?;
             }
         }
-        let mut deformer = Deformer::lattice(&lattice)?;
-        deformer.set_amount(step.amount(1.0)).map(|()| deformer)
+        Deformer::lattice(&lattice)?.with_amount(step.amount(1.0))
     },
 };

@@ -4,7 +4,7 @@
 
 mod bend;
 mod bulge;
-mod lattice;
+pub(super) mod lattice;
 mod noise;
 mod path;
 mod profile;

@@ -7,6 +7,7 @@ use std::f32::consts::{LN_2, TAU};
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 
 use crate::deform::bounds::{Hull, swept};
+use crate::deform::deformer::Source;
 use crate::deform::detail::Tip;
 use crate::deform::steps::description::Description;
 use crate::deform::steps::key::{Form, Key, PHASE, WAVELENGTH};
@@ -169,7 +170,8 @@ impl Deformer {
             table.extend([radius * cos, radius * sin, z, 0.0]);
         }
         let axis = Axis::Z.with_origin(origin)?;
-        let noise = Self::new(Octaves(octaves), height, axis, &[wavelength.recip(), 0.0])?;
+        let mut noise = Self::new(Octaves(octaves), height, axis, &[wavelength.recip(), 0.0])?;
+        noise.source = Source::Noise { octaves, seed };
         let hull = Hull::Box(|noise, bounds| {
             let axis = noise.axis;
             let sides = [axis.toward(), axis.direction().cross(&axis.toward()), axis.direction()];

@@ -1,5 +1,6 @@
 use crate::deform::bounds::{Hull, sag};
 use crate::deform::curve::monotone_cubic;
+use crate::deform::deformer::RangeUse;
 use crate::deform::detail::Tip;
 use crate::deform::steps::description::Description;
 use crate::deform::steps::key::{AXIS, Form, Key, ORIGIN, RANGE, SCALES};
@@ -33,6 +34,7 @@ impl Deformer {
         let mut profile = Self::new(Profile, 1.0, axis, &[spans as f32])?
             .with_table(&vec![0.0; 4 * spans])?
             .with_hull(Hull::Sections { stray, is_linear: true })
+            .using_range(RangeUse::Closed)
             .one_to_one_if(never_pinches)
             .with_detail(waves, Tip::Nowhere);
         profile.set_profile(scales).map(|()| profile)
@@ -79,7 +81,6 @@ pub(super) const STEP: Description = Description {
     example: "profile:1,scales=1/1.5/0.6/0.9",
     shifts_along_axis: false,
     place: |step| {
-        let mut profile = Deformer::profile(&step.list(&SCALES, &VASE), step.axis()?)?;
-        profile.set_amount(step.amount(1.0)).map(|()| profile)
+        Deformer::profile(&step.list(&SCALES, &VASE), step.axis()?)?.with_amount(step.amount(1.0))
     },
 };

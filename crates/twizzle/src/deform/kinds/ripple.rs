@@ -3,6 +3,7 @@ use nalgebra::Vector3;
 use super::wave::sine;
 use crate::Bounds;
 use crate::deform::bounds::{Hull, extent, swept};
+use crate::deform::deformer::RangeUse;
 use crate::deform::detail::Tip;
 use crate::deform::steps::description::Description;
 use crate::deform::steps::key::{AXIS, Form, Key, ORIGIN, PHASE, WAVELENGTH};
@@ -37,7 +38,11 @@ impl Deformer {
         require_positive("the wavelength", &[wavelength])?;
         let ripple =
             Self::new(Ripple, amplitude, axis.with_range(..)?, &[wavelength.recip(), phase])?;
-        Ok(ripple.with_hull(Hull::Box(image)).one_to_one_if(|_| true).with_detail(1.0, Tip::OnAxis))
+        Ok(ripple
+            .with_hull(Hull::Box(image))
+            .using_range(RangeUse::Fixed)
+            .one_to_one_if(|_| true)
+            .with_detail(1.0, Tip::OnAxis))
     }
 }
 

@@ -1,4 +1,5 @@
 use crate::deform::bounds::{Hull, sag};
+use crate::deform::deformer::RangeUse;
 use crate::deform::steps::description::Description;
 use crate::deform::steps::key::{AXIS, Form, Key, ORIGIN, RANGE};
 use crate::deform::{Axis, Deformer, Length};
@@ -39,6 +40,7 @@ impl Deformer {
         axis.closed_length()?;
         let mut deformer = Self::new(Stretch, 0.0, axis, &[])?
             .with_hull(Hull::Sections { stray, is_linear: false })
+            .using_range(RangeUse::Closed)
             .one_to_one_if(|_| true);
         deformer.least_amount = (-0.65, "at least -0.65, or the middle would be squashed flat");
         deformer.set_amount(amount).map(|()| deformer)

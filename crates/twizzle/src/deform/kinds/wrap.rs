@@ -4,6 +4,7 @@ use nalgebra::Vector3;
 
 use super::bend::{Bend, arc_sag};
 use crate::deform::bounds::Hull;
+use crate::deform::deformer::RangeUse;
 use crate::deform::steps::description::Description;
 use crate::deform::steps::key::{AXIS, Form, Key, ORIGIN, RANGE, TOWARD, TURNS};
 use crate::deform::steps::placing::{Placing, narrow};
@@ -44,7 +45,8 @@ impl Deformer {
             arc_sag(curvature, radius, spacing * (1.0 + stretch))
         };
         let wrap = Self::new(Wrap, 1.0, axis, &[2.0 / diameter, stretch])?;
-        Ok(wrap.with_hull(Hull::Sections { stray, is_linear: false }))
+        let range_use = if turns.is_some() { RangeUse::Fixed } else { RangeUse::Any };
+        Ok(wrap.using_range(range_use).with_hull(Hull::Sections { stray, is_linear: false }))
     }
 }
 

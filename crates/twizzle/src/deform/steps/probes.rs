@@ -53,7 +53,12 @@ impl Probes {
     pub fn extend<const N: usize>(&self, mut values: Vec<[f32; N]>) -> Vec<[f32; N]> {
         for &(corners, [u, v]) in &self.places {
             let [a, b, c] = corners.map(|corner| values[corner]);
-            values.push(std::array::from_fn(|i| a[i] + (b[i] - a[i]) * u + (c[i] - a[i]) * v));
+            // Rounding must not take a probe past the corners, or it would show in the measured range.
+            values.push(std::array::from_fn(|i| {
+                (a[i] + (b[i] - a[i]) * u + (c[i] - a[i]) * v)
+                    .max(a[i].min(b[i]).min(c[i]))
+                    .min(a[i].max(b[i]).max(c[i]))
+            }));
         }
         values
     }

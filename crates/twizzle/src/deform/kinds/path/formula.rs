@@ -1,6 +1,9 @@
+use std::sync::Arc;
+
 use super::frames::{self, Station};
 use super::path::{Fit, Path};
 use crate::deform::bounds::Hull;
+use crate::deform::deformer::{RangeUse, Source};
 use crate::deform::detail::Tip;
 use crate::deform::repeats::Repeats;
 use crate::deform::{Axis, Deformer, Formula, Site};
@@ -96,15 +99,28 @@ impl Deformer {
             true => axis.with_range(..)?,
             false => axis.with_range(low..high + (count - 1.0) * period)?,
         };
-        let spans = frames::spans_for(path);
         let start = if low.is_finite() { low } else { 0.0 };
-        let parameters = [start, count * period, spans as f32, f32::from(keeps_length), 0.0, 0.0];
+        let mut deformer =
+            Self::following(path, axis, [start, count * period], frames::spans_for(path))?;
+        deformer.repeats = (count > 1.0).then_some(Repeats { count: count as usize, period });
+        Ok(deformer)
+    }
+
+    /// Lays a `length` of the axis, from `start`, along a path that is cut into this many spans.
+    pub(in crate::deform) fn following(
+        path: &Path,
+        axis: Axis,
+        [start, length]: [f32; 2],
+        spans: usize,
+    ) -> Result<Self> {
+        let parameters = [start, length, spans as f32, f32::from(path.fit == Fit::Keep), 0.0, 0.0];
         let mut deformer =
             Self::new(Follow { is_closed: path.is_closed() }, 1.0, axis, &parameters)?
                 .with_table([Station::default()].repeat(spans + 1).as_flattened().as_flattened())?
+                .using_range(RangeUse::Fixed)
                 .with_hull(Hull::Sections { stray, is_linear: true })
-                .with_detail(spans as f32 / (SPANS_PER_WAVE * count * period), Tip::Nowhere);
-        deformer.repeats = (count > 1.0).then_some(Repeats { count: count as usize, period });
+                .with_detail(spans as f32 / (SPANS_PER_WAVE * length), Tip::Nowhere);
+        deformer.source = Source::Path(path.clone().into());
         deformer.set_path(path).map(|()| deformer)
     }
 
@@ -116,6 +132,9 @@ impl Deformer {
         require(self.table.len() >= 24, "a path's table", "as it was made")?;
         if self.parameter("keeps_length") == Some(1.0) {
             self.set_parameter("length", path.length())?;
+        }
+        if let Source::Path(source) = &mut self.source {
+            Arc::make_mut(source).copy_from(path);
         }
         let stations = self.table.as_chunks_mut::<4>().0.as_chunks_mut().0;
         frames::fill(path, &self.axis, stations);

@@ -17,6 +17,11 @@ const POINTS_PER_TURN: f32 = 32.0;
 
 /// How a model's length is matched to a path's.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "snake_case")
+)]
 pub enum Fit {
     /// The axis's range is stretched over the whole path.
     #[default]
@@ -45,11 +50,11 @@ pub enum Fit {
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Path {
-    pub(super) curve: Curve,
-    pub(super) fit: Fit,
-    pub(super) rolls: Vec<f32>,
-    pub(super) scales: Vec<f32>,
-    pub(super) up: Option<Point>,
+    pub(in crate::deform) curve: Curve,
+    pub(in crate::deform) fit: Fit,
+    pub(in crate::deform) rolls: Vec<f32>,
+    pub(in crate::deform) scales: Vec<f32>,
+    pub(in crate::deform) up: Option<Point>,
 }
 
 impl Path {
@@ -68,20 +73,21 @@ impl Path {
         path.set_points(points).map(|()| path)
     }
 
-    /// A right-handed helix round an axis, which starts beside its origin on its `toward` side and
-    /// rises by `pitch` each turn. With a negative pitch it sinks, and with none it is a circle.
+    /// A helix round an axis, which starts beside its origin on its `toward` side and rises by
+    /// `pitch` each turn. With no pitch it is a circle. It is right-handed, unless `turns` is negative.
     pub fn helix(axis: Axis, radius: f32, pitch: f32, turns: f32) -> Result<Self> {
         require_positive("the radius", &[radius])?;
-        require_positive("the turns", &[turns])?;
+        require_of(&turns, turns.is_normal(), "the turns", "finite, and not zero")?;
         require_finite("the pitch", &[pitch])?;
-        let spans = ((turns * POINTS_PER_TURN).ceil() as usize).max(4);
+        let spans = ((turns.abs() * POINTS_PER_TURN).ceil() as usize).max(4);
         require_at_most("points in a path", Self::LIMIT, spans.saturating_add(1))?;
         let aside = axis.direction().cross(&axis.toward());
         let point = |number: usize| {
             let turn = f64::from(turns) * number as f64 / spans as f64;
             let (sin, cos) = (turn * TAU).sin_cos();
             let outward = axis.toward() * cos as f32 + aside * sin as f32;
-            (axis.origin() + outward * radius + axis.direction() * (pitch * turn as f32)).into()
+            (axis.origin() + outward * radius + axis.direction() * (pitch * turn.abs() as f32))
+                .into()
         };
         Self::new(&Vec::from_iter((0..=spans).map(point)))
     }
@@ -130,6 +136,15 @@ impl Path {
         let up = Point::from(up.into().map(f64::from));
         require_of(&up.as_slice(), up.norm().is_normal(), "up", "a direction, not zero")?;
         Ok(Self { up: Some(up / up.norm()), ..self })
+    }
+
+    /// Becomes another path, in its own memory.
+    pub(super) fn copy_from(&mut self, other: &Self) {
+        self.curve.points.clone_from(&other.curve.points);
+        self.curve.is_closed = other.curve.is_closed;
+        self.rolls.clone_from(&other.rolls);
+        self.scales.clone_from(&other.scales);
+        self.up = other.up;
     }
 
     /// The curve's length.

@@ -95,8 +95,7 @@ fn place(step: &mut Placing<'_>) -> Result<Deformer> {
     if let Some(up) = up {
         path = path.upright(up)?;
     }
-    let mut deformer = Deformer::path(&path, line.ranged()?)?;
-    deformer.set_amount(step.amount(1.0)).map(|()| deformer)
+    Deformer::path(&path, line.ranged()?)?.with_amount(step.amount(1.0))
 }
 
 /// It rises from the model's start, and is as long as the model unless it is told its turns. It

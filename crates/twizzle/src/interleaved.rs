@@ -1,0 +1,166 @@
+//! Vertex buffers that hold all of a vertex's attributes together, as engines keep them.
+
+use bytemuck::{NoUninit, Pod};
+
+use crate::error::{Result, require, require_length, require_of};
+use crate::parallel::Split;
+
+/// Where the attributes are in each vertex of an interleaved buffer, in bytes. They are `f32`s, and
+/// need no alignment. Whatever else a vertex holds is left alone.
+///
+/// ```
+/// use twizzle::{Axis, Deform, Deformer, Layout};
+///
+/// // A position, a normal and a UV. A struct that derives `bytemuck::Pod` works too.
+/// let rest = [[1.0_f32, 1.0, 0.0, 1.0, 0.0, 0.0, 0.5, 0.5]];
+/// let mut posed = rest;
+/// let layout = Layout::new(32, 0).with_normal(12);
+/// let taper = Deformer::taper_rate(1.0, Axis::Y)?;
+/// taper.apply_interleaved(layout.read(&rest)?, layout.write(&mut posed)?)?;
+/// assert_eq!(posed[0][..3], [2.0, 1.0, 0.0]);
+/// # Ok::<(), twizzle::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Layout {
+    stride: usize,
+    pub(crate) position: usize,
+    pub(crate) normal: Option<usize>,
+    pub(crate) tangent: Option<usize>,
+    pub(crate) color: Option<usize>,
+}
+
+/// A buffer to read vertices from. [`Layout::read`] makes one.
+#[derive(Clone, Copy, Debug)]
+pub struct Interleaved<'a> {
+    bytes: &'a [u8],
+    pub(crate) layout: Layout,
+}
+
+/// A buffer to write vertices into. [`Layout::write`] makes one.
+#[derive(Debug)]
+pub struct InterleavedMut<'a> {
+    bytes: &'a mut [u8],
+    pub(crate) layout: Layout,
+}
+
+impl Layout {
+    /// Vertices that are `stride` bytes apart, with three floats of position at an offset.
+    pub const fn new(stride: usize, position: usize) -> Self {
+        Self { stride, position, normal: None, tangent: None, color: None }
+    }
+
+    /// With three floats of normal.
+    #[must_use]
+    pub const fn with_normal(self, offset: usize) -> Self {
+        Self { normal: Some(offset), ..self }
+    }
+
+    /// With four floats of tangent. It needs a normal too.
+    #[must_use]
+    pub const fn with_tangent(self, offset: usize) -> Self {
+        Self { tangent: Some(offset), ..self }
+    }
+
+    /// With four floats of colour, which only a point morph writes.
+    #[must_use]
+    pub const fn with_color(self, offset: usize) -> Self {
+        Self { color: Some(offset), ..self }
+    }
+
+    /// Borrows whole vertices, as structs, floats or bytes.
+    pub fn read<T: NoUninit>(self, buffer: &[T]) -> Result<Interleaved<'_>> {
+        self.check(size_of_val(buffer))?;
+        Ok(Interleaved { bytes: bytemuck::cast_slice(buffer), layout: self })
+    }
+
+    /// Likewise, to write into.
+    pub fn write<T: Pod>(self, buffer: &mut [T]) -> Result<InterleavedMut<'_>> {
+        self.check(size_of_val(buffer))?;
+        Ok(InterleavedMut { bytes: bytemuck::cast_slice_mut(buffer), layout: self })
+    }
+
+    fn check(&self, bytes: usize) -> Result<()> {
+        let attributes =
+            [(Some(self.position), 12), (self.normal, 12), (self.tangent, 16), (self.color, 16)];
+        for (number, &(offset, size)) in attributes.iter().enumerate() {
+            let Some(start) = offset else { continue };
+            let end = start.saturating_add(size);
+            let is_clear = |&(other, size): &(Option<usize>, usize)| {
+                other.is_none_or(|other| end <= other || other + size <= start)
+            };
+            let fits = end <= self.stride && attributes[..number].iter().all(is_clear);
+            require_of(
+                self,
+                fits,
+                "a layout's attributes",
+                "within its stride, and clear of each other",
+            )?;
+        }
+        require(
+            self.tangent.is_none() || self.normal.is_some(),
+            "normals",
+            "given along with tangents",
+        )?;
+        require_length("bytes, for whole vertices", bytes.next_multiple_of(self.stride), bytes)
+    }
+}
+
+impl Interleaved<'_> {
+    /// Copies one attribute of the first vertices into a list. With no offset, that must be empty.
+    pub(crate) fn gather<const N: usize>(&self, offset: Option<usize>, out: &mut [[f32; N]]) {
+        let Some(offset) = offset.filter(|offset| {
+            offset.checked_add(4 * N).is_some_and(|end| end <= self.layout.stride)
+        }) else {
+            return;
+        };
+        for (out, vertex) in out.iter_mut().zip(self.bytes.chunks_exact(self.layout.stride)) {
+            *out = bytemuck::pod_read_unaligned(&vertex[offset..][..4 * N]);
+        }
+    }
+}
+
+impl InterleavedMut<'_> {
+    pub(crate) fn as_read(&self) -> Interleaved<'_> {
+        Interleaved { bytes: self.bytes, layout: self.layout }
+    }
+
+    /// Undoes [`Interleaved::gather`].
+    pub(crate) fn scatter<const N: usize>(&mut self, offset: Option<usize>, items: &[[f32; N]]) {
+        let Some(offset) = offset.filter(|offset| {
+            offset.checked_add(4 * N).is_some_and(|end| end <= self.layout.stride)
+        }) else {
+            return;
+        };
+        for (item, vertex) in items.iter().zip(self.bytes.chunks_exact_mut(self.layout.stride)) {
+            vertex[offset..][..4 * N].copy_from_slice(bytemuck::bytes_of(item));
+        }
+    }
+}
+
+/// The first `count` items of a list for an attribute that is present, and none for one that is not.
+pub(crate) fn room<T>(list: &mut [T], offset: Option<usize>, count: usize) -> &mut [T] {
+    &mut list[..if offset.is_some() { count } else { 0 }]
+}
+
+impl Split for Interleaved<'_> {
+    fn len(&self) -> usize {
+        self.bytes.len() / self.layout.stride
+    }
+
+    fn split_at(self, index: usize) -> (Self, Self) {
+        let (front, back) = Split::split_at(self.bytes, index.saturating_mul(self.layout.stride));
+        (Self { bytes: front, ..self }, Self { bytes: back, ..self })
+    }
+}
+
+impl Split for InterleavedMut<'_> {
+    fn len(&self) -> usize {
+        self.as_read().len()
+    }
+
+    fn split_at(self, index: usize) -> (Self, Self) {
+        let layout = self.layout;
+        let (front, back) = Split::split_at(self.bytes, index.saturating_mul(layout.stride));
+        (Self { bytes: front, layout }, Self { bytes: back, layout })
+    }
+}
