@@ -79,6 +79,11 @@ impl Layout {
         Ok(InterleavedMut { bytes: bytemuck::cast_slice_mut(buffer), layout: self })
     }
 
+    /// Asked before a loop, this also spares it its bounds checks.
+    fn has_room(&self, offset: usize, bytes: usize) -> bool {
+        offset.checked_add(bytes).is_some_and(|end| end <= self.stride)
+    }
+
     fn check(&self, bytes: usize) -> Result<()> {
         let attributes =
             [(Some(self.position), 12), (self.normal, 12), (self.tangent, 16), (self.color, 16)];
@@ -106,11 +111,35 @@ impl Layout {
 }
 
 impl Interleaved<'_> {
+    /// Copies the first vertices' positions into a list, and their normals unless that list is empty.
+    pub(crate) fn gather_surface(&self, positions: &mut [[f32; 3]], normals: &mut [[f32; 3]]) {
+        let Layout { stride, position, normal, .. } = self.layout;
+        let mut done = 0;
+        if let Some(normal) = normal
+            && self.layout.has_room(position, 16)
+            && self.layout.has_room(normal, 16)
+            && positions.len() == normals.len()
+        {
+            // Sixteen bytes take one move, and twelve take two. The next vertex overwrites the excess.
+            let flat_positions = positions.as_flattened_mut();
+            let flat_normals = normals.as_flattened_mut();
+            for vertex in self.bytes.chunks_exact(stride) {
+                let wide = 3 * done..3 * done + 4;
+                let Some(to_position) = flat_positions.get_mut(wide.clone()) else { break };
+                bytemuck::cast_slice_mut(to_position).copy_from_slice(&vertex[position..][..16]);
+                bytemuck::cast_slice_mut(&mut flat_normals[wide])
+                    .copy_from_slice(&vertex[normal..][..16]);
+                done += 1;
+            }
+        }
+        let rest = self.split_at(done).1;
+        rest.gather(Some(position), &mut positions[done..]);
+        rest.gather(normal, &mut normals[done..]);
+    }
+
     /// Copies one attribute of the first vertices into a list. With no offset, that must be empty.
     pub(crate) fn gather<const N: usize>(&self, offset: Option<usize>, out: &mut [[f32; N]]) {
-        let Some(offset) = offset.filter(|offset| {
-            offset.checked_add(4 * N).is_some_and(|end| end <= self.layout.stride)
-        }) else {
+        let Some(offset) = offset.filter(|&offset| self.layout.has_room(offset, 4 * N)) else {
             return;
         };
         for (out, vertex) in out.iter_mut().zip(self.bytes.chunks_exact(self.layout.stride)) {
@@ -124,11 +153,33 @@ impl InterleavedMut<'_> {
         Interleaved { bytes: self.bytes, layout: self.layout }
     }
 
+    /// Undoes [`Interleaved::gather_surface`].
+    pub(crate) fn scatter_surface(&mut self, positions: &[[f32; 3]], normals: &[[f32; 3]]) {
+        let Layout { stride, position, normal, .. } = self.layout;
+        let mut done = 0;
+        if normal == Some(position + 12)
+            && self.layout.has_room(position, 24)
+            && positions.len() == normals.len()
+        {
+            // The normal overwrites the excess of the position's sixteen bytes.
+            let flat_positions = positions.as_flattened();
+            for (vertex, normal) in self.bytes.chunks_exact_mut(stride).zip(normals) {
+                let Some(wide) = flat_positions.get(3 * done..3 * done + 4) else { break };
+                let vertex = &mut vertex[position..][..24];
+                vertex[..16].copy_from_slice(bytemuck::cast_slice(wide));
+                vertex[12..].copy_from_slice(bytemuck::bytes_of(normal));
+                done += 1;
+            }
+        }
+        let mut rest =
+            InterleavedMut { bytes: &mut self.bytes[done * stride..], layout: self.layout };
+        rest.scatter(Some(position), &positions[done..]);
+        rest.scatter(normal, &normals[done..]);
+    }
+
     /// Undoes [`Interleaved::gather`].
     pub(crate) fn scatter<const N: usize>(&mut self, offset: Option<usize>, items: &[[f32; N]]) {
-        let Some(offset) = offset.filter(|offset| {
-            offset.checked_add(4 * N).is_some_and(|end| end <= self.layout.stride)
-        }) else {
+        let Some(offset) = offset.filter(|&offset| self.layout.has_room(offset, 4 * N)) else {
             return;
         };
         for (item, vertex) in items.iter().zip(self.bytes.chunks_exact_mut(self.layout.stride)) {

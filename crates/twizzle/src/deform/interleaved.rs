@@ -8,7 +8,7 @@ use crate::parallel::{Split, for_pieces};
 use crate::real::simd_level;
 
 /// Vertices that are taken apart at once. With so few, memory is read ahead while they are deformed.
-const TILE: usize = 128;
+const TILE: usize = 256;
 
 /// Taking a vertex apart and putting it together costs about this many twists.
 const COPYING: usize = 6;
@@ -42,7 +42,7 @@ fn run_piece(
     #[repr(align(64))]
     struct Lists([[[f32; 3]; TILE]; 2], [[f32; 4]; TILE]);
     let Lists([positions, normals], tangents) = &mut Lists([[[0.0; 3]; TILE]; 2], [[0.0; 4]; TILE]);
-    let Layout { position, normal, tangent, .. } = rest.layout;
+    let Layout { normal, tangent, .. } = rest.layout;
     let mut left = rest.len();
     while left > 0 {
         let count = left.min(TILE);
@@ -52,8 +52,7 @@ fn run_piece(
         let normals = room(normals, normal, count);
         let tangents = room(tangents, tangent, count);
         let from = source.unwrap_or(out.as_read());
-        from.gather(Some(from.layout.position), positions);
-        from.gather(from.layout.normal, normals);
+        from.gather_surface(positions, normals);
         from.gather(from.layout.tangent, tangents);
         let job = Job {
             positions: (&[], positions),
@@ -62,8 +61,7 @@ fn run_piece(
             first,
         };
         run_on_this_thread(simd_level(), steps, job);
-        out.scatter(Some(position), positions);
-        out.scatter(normal, normals);
+        out.scatter_surface(positions, normals);
         out.scatter(tangent, tangents);
         source = source.map(|source| source.split_at(count).1);
         first += count;
