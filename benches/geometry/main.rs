@@ -7,6 +7,7 @@ mod models;
 mod morph;
 mod refine;
 mod solid;
+mod transfer;
 
 fn main() {
     if std::env::var_os("TWIZZLE_BENCH_IN_POOL").is_some() {
@@ -26,6 +27,7 @@ fn run() {
     solid::frames(&mut criterion);
     let mut criterion = criterion.sample_size(10);
     solid::preparing(&mut criterion);
+    transfer::run(&mut criterion);
     refine::run(&mut criterion);
     matching::run(&mut criterion);
     models::run(&mut criterion);

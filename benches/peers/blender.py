@@ -73,15 +73,14 @@ def blend(size: int) -> tuple[float, float]:
 def distance_field_frame(resolution: int) -> float:
     """A cross-fade of a ring's and a ball's distance fields in geometry nodes, each of 10,000 triangles."""
     bpy.ops.wm.read_factory_settings(use_empty=True)
-    bpy.ops.mesh.primitive_uv_sphere_add(segments=100, ring_count=50)
-    ball = bpy.context.object
+    goal = ball(1, 100)
     bpy.ops.mesh.primitive_torus_add(major_radius=0.72, minor_radius=0.28, major_segments=70, minor_segments=70)
     ring = bpy.context.object
     tree = bpy.data.node_groups.new("morph", "GeometryNodeTree")
     for side in ("INPUT", "OUTPUT"):
         tree.interface.new_socket("Geometry", in_out=side, socket_type="NodeSocketGeometry")
     other = tree.nodes.new("GeometryNodeObjectInfo")
-    other.inputs["Object"].default_value = ball
+    other.inputs["Object"].default_value = goal
     mix = tree.nodes.new("ShaderNodeMix")
     for slot, mesh in enumerate([tree.nodes.new("NodeGroupInput").outputs[0], other.outputs["Geometry"]], 2):
         field = tree.nodes.new("GeometryNodeMeshToSDFGrid")
@@ -101,6 +100,44 @@ def distance_field_frame(resolution: int) -> float:
             raise RuntimeError("Blender made no surface")
 
     return median_seconds(update, 5)
+
+
+def ball(radius: float, around: int) -> bpy.types.Object:
+    bpy.ops.mesh.primitive_uv_sphere_add(segments=around, ring_count=around // 2, radius=radius)
+    return bpy.context.object
+
+
+def transfer_race() -> Race:
+    """Surface Deform on the Rust benchmark's balls: one bind, and the shape that each target gives."""
+    bpy.ops.wm.read_factory_settings(use_empty=True)
+    head = ball(1, 286)
+    base = np.empty((len(head.data.vertices), 3), "f4")
+    head.shape_key_add().data.foreach_get("co", base.ravel())
+    keys = [head.shape_key_add(from_mix=False) for _ in range(52)]
+    for number, key in enumerate(keys):
+        height = (2 * number + 1) / 52 - 1
+        across = np.sqrt(1 - height**2)
+        center = np.array([across * np.cos(2.4 * number), across * np.sin(2.4 * number), height], "f4")
+        key.data.foreach_set("co", (base + center * np.clip(base @ center - 0.64, 0, None)[:, None] ** 2).ravel())
+        key.value = 0
+    shell = ball(1.02, 446)
+    shape = np.empty(3 * len(shell.data.vertices), "f4")
+
+    def transfer(run: int) -> None:
+        modifier = shell.modifiers.new("follow", "SURFACE_DEFORM")
+        modifier.target = head
+        bpy.ops.object.surfacedeform_bind(modifier=modifier.name)
+        for key in keys:
+            key.value = 1
+            moved = shell.evaluated_get(bpy.context.evaluated_depsgraph_get())
+            moved.data.attributes["position"].data.foreach_get("vector", shape)
+            key.value = 0
+        if not modifier.is_bound:
+            raise RuntimeError("Blender did not bind")
+        shell.modifiers.remove(modifier)
+
+    ours = criterion.seconds("transfer/twizzle/100000")
+    return Race("Transfer 52 targets onto 100,000", ours, "Blender", median_seconds(transfer, 3))
 
 
 def solid_races() -> list[Race]:

@@ -54,6 +54,7 @@ def races() -> list[Race]:
         ("Solid morph frame at 256", "solid_frame/{}/256", "surface_nets", "a lerp and fast-surface-nets"),
         ("Twist 100 vertices", "twist/{}/100", "plain", "a plain loop"),
         ("Twist 100,000 with normals", "twist_normals/{}/100000", "plain", "a plain loop"),
+        ("Twist 100,000 interleaved", "twist_interleaved/{}/100000", "plain", "a plain loop"),
         ("Blend 52 targets on 10,000", "blend52/{}/10000", "plain", "a plain loop"),
         ("Blend 52 dense targets on 100,000", "blend52_dense/{}/100000", "plain", "a plain loop"),
     ]
@@ -68,6 +69,8 @@ def races() -> list[Race]:
     found = [frame_race(work, name, peer, frame_seconds(name, it)) for work, name, it, peer in per_frame]
     for work, name, it, peer in once:
         found.append(Race(work, seconds(name.format("twizzle")), peer, seconds(name.format(it))))
+    boxes = [seconds(f"bounds/{function}/1000") for function in ("twizzle", "plain")]
+    found.append(Race("A stack's culling box", boxes[0], "deforming 1,000 vertices", boxes[1]))
     drawn = [seconds(f"draw_pixels/{method}/1000000") for method in ("compute", "gl_points")]
     return [*found, Race("Draw 1,000,000 points", drawn[0], "GL_POINTS", drawn[1])]
 

@@ -15,7 +15,7 @@ from race import markdown
 def main() -> None:
     program = criterion.TARGET / "release/twizzle"
     races = [*blender.races(), *native.races(), *manifold.races(), *transport.races(program), *criterion.races()]
-    races += blender.solid_races()
+    races += [*blender.solid_races(), blender.transfer_race()]
     headings = ["Work", "Twizzle", "Beside", "Its time", "Ratio", "Note"]
     print(markdown(headings, (race.cells() for race in races)), flush=True)
     chart.draw(races, Path("docs/pictures/speed.png"))

@@ -117,6 +117,13 @@ impl Files {
     }
 }
 
+pub fn require_room_for_targets(output: &Path) -> Result {
+    if twizzle_io::format_of(output)?.holds_targets() {
+        return Ok(());
+    }
+    Err(format!("{}: only .glb, .gltf and .vrm hold morph targets", name(output)).into())
+}
+
 fn report(path: &Path, saved: &Saved) {
     note(path, &saved.notices);
     let files: Vec<String> =

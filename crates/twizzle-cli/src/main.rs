@@ -5,6 +5,7 @@ mod files;
 mod memory;
 mod morphing;
 mod steps;
+mod target_edits;
 mod terminal;
 mod values;
 

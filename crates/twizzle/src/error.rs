@@ -66,6 +66,13 @@ pub enum Error {
         /// What it is instead.
         found: &'static str,
     },
+    /// Two models do not lie on each other, so no morph target can pass between them.
+    Apart {
+        /// The least distance between them.
+        distance: f32,
+        /// The diagonals of the one with the targets, and of the other.
+        sizes: [f32; 2],
+    },
     /// No point goes to the one given, or space is crushed or inside out there.
     NoInverse,
     /// A progress callback asked to stop.
@@ -116,6 +123,10 @@ impl fmt::Display for Error {
                 f,
                 "shape {} cannot be made solid: it is {found}; a point morph takes any shape",
                 shape + 1
+            ),
+            Self::Apart { distance, sizes: [from, onto] } => write!(
+                f,
+                "the models do not overlap: they are {distance} apart, and {from} and {onto} across"
             ),
             Self::NoInverse => write!(f, "the stack has no inverse at this point"),
             Self::Cancelled => write!(f, "cancelled"),

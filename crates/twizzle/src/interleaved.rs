@@ -69,13 +69,13 @@ impl Layout {
 
     /// Borrows whole vertices, as structs, floats or bytes.
     pub fn read<T: NoUninit>(self, buffer: &[T]) -> Result<Interleaved<'_>> {
-        self.check(size_of_val(buffer))?;
+        self.check(size_of::<T>(), size_of_val(buffer))?;
         Ok(Interleaved { bytes: bytemuck::cast_slice(buffer), layout: self })
     }
 
     /// Likewise, to write into.
     pub fn write<T: Pod>(self, buffer: &mut [T]) -> Result<InterleavedMut<'_>> {
-        self.check(size_of_val(buffer))?;
+        self.check(size_of::<T>(), size_of_val(buffer))?;
         Ok(InterleavedMut { bytes: bytemuck::cast_slice_mut(buffer), layout: self })
     }
 
@@ -84,7 +84,14 @@ impl Layout {
         offset.checked_add(bytes).is_some_and(|end| end <= self.stride)
     }
 
-    fn check(&self, bytes: usize) -> Result<()> {
+    fn check(&self, item: usize, bytes: usize) -> Result<()> {
+        let suits = self.stride.is_multiple_of(item) || item.is_multiple_of(self.stride);
+        require_of(
+            &self.stride,
+            suits,
+            "the stride",
+            "the size of the buffer's items, or a multiple of it",
+        )?;
         let attributes =
             [(Some(self.position), 12), (self.normal, 12), (self.tangent, 16), (self.color, 16)];
         for (number, &(offset, size)) in attributes.iter().enumerate() {

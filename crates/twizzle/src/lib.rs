@@ -45,7 +45,7 @@
 
 // Helpers that only the optional modules call are checked with those on.
 #![cfg_attr(
-    not(all(feature = "gltf", feature = "serde", feature = "show")),
+    not(all(feature = "gltf", feature = "serde", feature = "show", feature = "transfer")),
     allow(dead_code, unused_imports)
 )]
 
@@ -75,6 +75,8 @@ pub mod show;
 pub mod solid;
 mod sorting;
 mod spatial;
+#[cfg(feature = "transfer")]
+pub mod transfer;
 pub mod view;
 
 pub use blend::Blend;

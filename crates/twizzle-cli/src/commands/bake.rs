@@ -3,11 +3,12 @@ use std::path::{Path, PathBuf};
 use twizzle::deform::{Extent, Step};
 use twizzle::{Deformer, Model, Refiner};
 
-use crate::files::Files;
+use crate::files::{Files, require_room_for_targets};
+use crate::target_edits::TargetEdits;
 use crate::terminal::{name, say};
 use crate::{Result, steps};
 
-/// Build a glTF with named morph targets, from files or from deformer steps
+/// Build a glTF with named morph targets, from files, deformer steps or other targets
 ///
 /// A glTF input keeps all that it has, and gains the new targets. Blender imports them as shape keys.
 #[derive(clap::Args)]
@@ -19,14 +20,15 @@ A target is one of:
 
 Examples:
   twizzle bake neutral.obj face.glb smile.obj blink=eyes-shut.obj
-  twizzle bake tree.glb windy.glb lean=bend:20 lean=twist:10 squat=stretch:-0.3")]
+  twizzle bake tree.glb windy.glb lean=bend:20 lean=twist:10 squat=stretch:-0.3
+  twizzle bake face.glb more.glb --mix beam=smile,blink:0.4 --split blink --rename 0=frown")]
 pub struct Bake {
     /// The base shape
     input: PathBuf,
     /// The .glb, .gltf or .vrm to write
     output: PathBuf,
     /// What to add
-    #[arg(required = true, value_name = "TARGET")]
+    #[arg(required_unless_present = "edits", value_name = "TARGET")]
     targets: Vec<String>,
     /// Add all the triangles that `deform` would [default: only if the model is far too coarse]
     #[arg(long)]
@@ -34,6 +36,8 @@ pub struct Bake {
     /// Add no triangles, however coarse the model is
     #[arg(long, conflicts_with = "refine")]
     keep_topology: bool,
+    #[command(flatten)]
+    edits: TargetEdits,
 }
 
 enum Source {
@@ -43,13 +47,7 @@ enum Source {
 
 impl Bake {
     pub fn run(self, files: &mut Files) -> Result {
-        if !twizzle_io::format_of(&self.output)?.holds_targets() {
-            return Err(format!(
-                "{}: only .glb, .gltf and .vrm hold morph targets",
-                name(&self.output)
-            )
-            .into());
-        }
+        require_room_for_targets(&self.output)?;
         let mut targets = self.sources(files)?;
         let mut model = files.open(&self.input)?;
         let extent = if self.keep_topology { Extent::Vertices } else { Extent::Surface };
@@ -90,6 +88,7 @@ impl Bake {
                 "{triangles} triangles became {now}, to follow the steps; --keep-topology adds none"
             ));
         }
+        self.edits.apply(&mut model)?;
         files.save(&model, &self.output)
     }
 

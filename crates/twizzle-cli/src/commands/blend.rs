@@ -12,13 +12,13 @@ use crate::files::Files;
 Examples:
   twizzle blend face.glb smiling.obj smile=1 blink=0.3
   twizzle blend face.glb frame.ply --clip Talk --time 1.5
-`twizzle info` lists a model's targets and clips.")]
+`twizzle info` lists a model's targets, expressions and clips.")]
 pub struct Blend {
     /// The model to read
     input: PathBuf,
     /// The file to write; its extension picks the format
     output: PathBuf,
-    /// A target's name or number, and its weight, which may be below 0 or above 1
+    /// A target's name or number, or a VRM's expression, and its weight, which may be below 0 or above 1
     #[arg(value_name = "TARGET=WEIGHT", value_parser = weight)]
     weights: Vec<(String, f32)>,
     /// Start from this clip's weights: a name or a number [default with --time: the first]

@@ -92,6 +92,7 @@ fn to_json(model: &Model) -> Value {
         "bounds": bounds(model).map(|[min, max]| json!({ "min": min, "max": max })),
         "up": if model.up == Up::Y { "y" } else { "z" },
         "targets": model.target_names(),
+        "expressions": model.expression_names(),
         "clips": clips(model).iter().map(|(name, seconds)| json!({ "name": name, "seconds": seconds })).collect::<Value>(),
         "parts": model.parts.iter().map(part).collect::<Value>(),
     })
@@ -127,13 +128,19 @@ fn summary(model: &Model) -> String {
     if let names @ [_, ..] = &model.target_names()[..] {
         rows.push(("targets", names.join(", ")));
     }
+    if let names @ [_, ..] = &model.expression_names()[..] {
+        rows.push(("expressions", names.join(", ")));
+    }
     rows.extend(
         clips(model).iter().map(|(name, seconds)| ("clip", format!("{name}: {seconds} s"))),
     );
     for part in model.parts.iter().take(PARTS_SHOWN) {
         let name = if part.name.is_empty() { String::new() } else { format!("{}: ", part.name) };
+        let material = &part.material.name;
+        let material =
+            if material.is_empty() { String::new() } else { format!("material {material}, ") };
         let counts = format!(
-            "{name}{} vertices, {} triangles",
+            "{name}{material}{} vertices, {} triangles",
             part.mesh.positions().len(),
             part.mesh.triangles().len()
         );
@@ -149,7 +156,7 @@ fn summary(model: &Model) -> String {
         ));
     }
     rows.iter()
-        .map(|(label, value)| format!("{label:10} {}", printable(value)))
+        .map(|(label, value)| format!("{label:11} {}", printable(value)))
         .collect::<Vec<_>>()
         .join("\n")
 }

@@ -10,6 +10,7 @@ mod morph;
 mod render;
 mod sample;
 mod shader;
+mod transfer;
 
 use crate::Result;
 use crate::files::Files;
@@ -25,6 +26,7 @@ pub enum Command {
     Morph(Box<morph::Morph>),
     Blend(blend::Blend),
     Bake(bake::Bake),
+    Transfer(transfer::Transfer),
     Render(Box<render::Render>),
 }
 
@@ -36,6 +38,7 @@ impl Command {
             Self::Shader(command) => command.run(files),
             Self::Blend(command) => command.run(files),
             Self::Bake(command) => command.run(files),
+            Self::Transfer(command) => command.run(files),
             Self::Render(command) => command.run(files),
             Self::Sample(command) => command.run(files),
             Self::Match(command) => command.run(files),

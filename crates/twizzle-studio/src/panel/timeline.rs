@@ -44,14 +44,18 @@ pub fn targets(ui: &mut Ui, session: &mut Session) {
             }
         });
     }
-    for (name, target) in blend.names().iter().zip(blend.targets()) {
+    let expressions = blend.expressions();
+    let targets = blend.names().iter().map(String::as_str).zip(blend.targets());
+    for (name, target) in
+        expressions.chain(targets).filter(|&(name, it)| blend.target(name) == Ok(it))
+    {
         let mut weight = now.weights.get(target).unwrap_or_default();
         if ui
             .add(Slider::new(&mut weight, 0.0..=1.0).clamping(SliderClamping::Never).text(name))
             .changed()
             && weight.is_finite()
         {
-            session.weights.insert(name.clone(), weight);
+            session.weights.insert(name.to_owned(), weight);
         }
     }
 }

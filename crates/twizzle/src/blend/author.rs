@@ -25,7 +25,7 @@ impl Model {
                 })
             };
             let deltas: Vec<_> = mesh.positions.iter().zip(&mut goals).map(delta).collect();
-            targets.push(with_normal_deltas(mesh, Target::new(name, &deltas, &[], &[])?));
+            targets.extend(with_normal_deltas(mesh, vec![Target::new(name, &deltas, &[], &[])?]));
         }
         self.attach(targets)
     }
@@ -74,7 +74,7 @@ impl Model {
     }
 
     /// Parts that don't move are left alone, unless they share a glTF node with one that does.
-    fn attach(&mut self, targets: Vec<Target>) -> Result<()> {
+    pub(crate) fn attach(&mut self, targets: Vec<Target>) -> Result<()> {
         let moving =
             self.all_parts().zip(&targets).filter(|(_, target)| !target.vertices.is_empty());
         let nodes: HashSet<_> = moving.map(|(part, _)| part.source.node()).collect();

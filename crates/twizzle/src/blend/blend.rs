@@ -7,10 +7,11 @@ use super::layer::{Direction, Layer, Position, Source, TILE};
 use super::names::find;
 use super::normals::{linear_change, tilts};
 use super::paint::Paint;
+use super::weights::Wiring;
 use super::{Clip, Handle, Weights};
 use crate::deform::VerticesMut;
 use crate::error::{Result, require_length};
-use crate::model::Target;
+use crate::model::{Animation, Bind, Target};
 use crate::{Bounds, Mesh, Model};
 
 /// A model's morph targets, ready to evaluate. It never changes, so threads can share it.
@@ -32,7 +33,7 @@ use crate::{Bounds, Mesh, Model};
 #[derive(Clone, Debug)]
 pub struct Blend {
     names: Vec<String>,
-    defaults: Weights,
+    pub(super) defaults: Weights,
     clips: Vec<Clip>,
     /// Positions, normals and tangents. Where only some parts have one, the others get zeros.
     pub(super) base: Mesh,
@@ -128,14 +129,14 @@ impl Blend {
             reaches[*slot] =
                 Bounds::of(&target.positions).into_iter().fold(reaches[*slot], Bounds::union);
         }
-        let clips = model.animations.iter().map(|(name, tracks)| {
+        let clips = model.animations.iter().map(|Animation { name, tracks, .. }| {
             let bound = tracks.iter().map(|track| {
                 (
                     track.clone(),
                     track
                         .targets
                         .iter()
-                        .map(|name| slots.get(&(Some(track.node), name.as_str())).copied())
+                        .map(|name| slots.get(&(track.node, name.as_str())).copied())
                         .collect(),
                 )
             });
@@ -144,6 +145,13 @@ impl Blend {
         let clips = clips
             .filter(|clip| clip.tracks.iter().any(|(_, slots)| slots.iter().any(Option::is_some)))
             .collect();
+        let mut wiring =
+            Wiring { slots_of, expressions: model.expressions.clone(), binds: Vec::new() };
+        for expression in &model.expressions {
+            let slot =
+                |bind: &Bind| Some((*slots.get(&(bind.node, bind.target.as_str()))?, bind.weight));
+            wiring.binds.push(expression.binds.iter().filter_map(slot).collect());
+        }
         let base = Mesh {
             positions: joined(model, |mesh| &mesh.positions),
             normals: joined(model, |mesh| &mesh.normals),
@@ -152,7 +160,7 @@ impl Blend {
         };
         Self {
             names,
-            defaults: Weights { slots: defaults, slots_of: slots_of.into() },
+            defaults: Weights::new(defaults, wiring),
             clips,
             base_bounds: base.bounds(),
             base,
@@ -175,9 +183,31 @@ impl Blend {
         (0..self.names.len()).map(Handle)
     }
 
-    /// The target with this name or, failing that, this number. The error suggests close names.
+    /// A VRM's expressions that move any target, by name. Presets have VRM 1.0's names.
+    pub fn expressions(&self) -> impl Iterator<Item = (&str, Handle)> {
+        let all = self.defaults.wiring().expressions.iter().zip(self.names.len()..);
+        all.filter(|(expression, _)| !expression.binds.is_empty())
+            .map(|(expression, number)| (expression.name.as_str(), Handle(number)))
+    }
+
+    /// The target or expression with this name or, failing that, the target with this number. The
+    /// error suggests close names.
+    ///
+    /// Where a target and an expression share a name, it means the expression if that moves this
+    /// very target, so that the file's rules apply.
     pub fn target(&self, name: &str) -> Result<Handle> {
-        find("morph target", name, self.names.iter().map(String::as_str)).map(Handle)
+        let is_target = self.names.iter().any(|known| known == name);
+        let expression = self.defaults.wiring().expressions.iter().position(|expression| {
+            (expression.name == name || expression.aliases.iter().any(|alias| alias == name))
+                && (!is_target || expression.binds.iter().any(|bind| bind.target == name))
+        });
+        if let Some(number) = expression {
+            return Ok(Handle(self.names.len() + number));
+        }
+        let mut names = Vec::from_iter(self.names.iter().map(String::as_str));
+        let targets = names.len();
+        names.extend(self.expressions().map(|(name, _)| name));
+        find("morph target", name, &names, targets).map(Handle)
     }
 
     /// The model's animations of weights.
@@ -192,7 +222,12 @@ impl Blend {
 
     /// That clip's place among the [`clips`](Self::clips).
     pub fn clip_index(&self, name: &str) -> Result<usize> {
-        find("weight clip", name, self.clips.iter().map(Clip::name))
+        find(
+            "weight clip",
+            name,
+            &Vec::from_iter(self.clips.iter().map(Clip::name)),
+            self.clips.len(),
+        )
     }
 
     /// The weights that the model has when nothing animates it.

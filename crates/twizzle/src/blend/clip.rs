@@ -40,6 +40,7 @@ impl Clip {
                 weights.slots[slot] = weight;
             }
         }
+        weights.express();
         Ok(())
     }
 }

@@ -8,6 +8,8 @@ mod author;
 mod blend;
 mod clip;
 mod correspondence;
+#[cfg(feature = "transfer")]
+mod editing;
 mod interleaved;
 mod layer;
 mod names;
@@ -19,5 +21,9 @@ mod weights;
 
 pub use blend::{Blend, Delta};
 pub use clip::Clip;
+#[cfg(feature = "transfer")]
+pub use editing::Split;
+pub(crate) use names::find;
+pub(crate) use normals::{tangent_plane, with_normal_deltas};
 pub use shader::BlendShader;
 pub use weights::{Handle, Weights};

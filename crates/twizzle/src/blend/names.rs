@@ -1,17 +1,14 @@
 use crate::error::{Error, Result};
 
-/// The place of `name` among `names` or, failing that, the place that it spells as a number.
-pub(super) fn find<'a>(
+/// The place of `name` among `names` or, failing that, the place below `numbered` that it spells.
+pub(crate) fn find(
     what: &'static str,
     name: &str,
-    names: impl ExactSizeIterator<Item = &'a str> + Clone,
+    names: &[&str],
+    numbered: usize,
 ) -> Result<usize> {
-    let found = names
-        .clone()
-        .position(|known| known == name)
-        .or(name.parse().ok().filter(|&index| index < names.len()));
-    found.ok_or_else(|| {
-        let names: Vec<&str> = names.collect();
+    let named = names.iter().position(|&known| known == name);
+    named.or(name.parse().ok().filter(|&index| index < numbered)).ok_or_else(|| {
         let unlikeness =
             |known: &&str| -strsim::jaro_winkler(&known.to_lowercase(), &name.to_lowercase());
         let order = crate::sorting::ascending(&mut names.iter().map(unlikeness));

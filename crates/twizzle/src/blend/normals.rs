@@ -28,7 +28,7 @@ pub(super) struct Tilts {
 
 /// Two unit vectors whose cross product is a unit normal (Duff et al. 2017).
 #[inline(always)]
-fn tangent_plane(normal: Vector3<f32>) -> [Vector3<f32>; 2] {
+pub(crate) fn tangent_plane(normal: Vector3<f32>) -> [Vector3<f32>; 2] {
     let [x, y, z]: [f32; 3] = normal.into();
     let sign = 1_f32.copysign(z);
     let a = -1.0 / (sign + z);
@@ -76,9 +76,13 @@ pub(super) fn tilts(mesh: &Mesh, targets: &[Target]) -> Vec<Tilts> {
     of_runs.into_iter().flatten().collect()
 }
 
-/// The target with the normal deltas that the faces imply at full weight, as a glTF stores them.
-pub(super) fn with_normal_deltas(mesh: &Mesh, target: Target) -> Target {
-    let Tilts { vertices, changes } = tilts(mesh, std::slice::from_ref(&target)).remove(0);
+/// The targets with the normal deltas that the faces imply at full weight, as a glTF stores them.
+pub(crate) fn with_normal_deltas(mesh: &Mesh, targets: Vec<Target>) -> Vec<Target> {
+    let tilts = tilts(mesh, &targets);
+    map(targets.into_iter().zip(tilts).collect(), |(target, tilts)| tilted(mesh, target, tilts))
+}
+
+fn tilted(mesh: &Mesh, target: Target, Tilts { vertices, changes }: Tilts) -> Target {
     if vertices.is_empty() {
         return target;
     }
@@ -90,7 +94,8 @@ pub(super) fn with_normal_deltas(mesh: &Mesh, target: Target) -> Target {
         normals[vertex as usize] =
             (tilted.try_normalize(0.0).unwrap_or(own.into()) - Vector3::from(own)).into();
     }
-    Target::sparse(target.name, [&positions, &normals, &tangents])
+    let Target { name, weight, attributes, .. } = target;
+    Target { weight, attributes, ..Target::sparse(name, [&positions, &normals, &tangents]) }
 }
 
 /// Each vertex's two tangents, as weighted sums of the positions round it.

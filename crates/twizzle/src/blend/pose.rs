@@ -44,9 +44,9 @@ impl Blend {
             copy_from(&mut mesh.normals, &normals, range.start);
             copy_from(&mut mesh.tangents, &tangents, range.start);
             for (mut target, &slot) in std::mem::take(&mut mesh.targets).into_iter().zip(slots) {
-                add_attributes(mesh, &target, weights.slots[slot]);
-                if model.has_expressions {
-                    shorten(&mut target, 1.0 - weights.slots[slot]);
+                add_attributes(mesh, &target, weights.slots()[slot]);
+                if model.is_avatar {
+                    shorten(&mut target, 1.0 - weights.slots()[slot]);
                     mesh.targets.push(target);
                 }
             }
@@ -60,10 +60,15 @@ impl Blend {
             return Ok(());
         }
         let mut hidden = Model::new(model.hidden_parts.clone());
-        hidden.has_expressions = model.has_expressions;
+        hidden.is_avatar = model.is_avatar;
+        hidden.expressions.clone_from(&model.expressions);
         let blend = Self::new(&hidden);
         let defaults = self.weights();
         let mut hidden_weights = blend.weights();
+        for (hidden, &shown) in hidden_weights.expressions.iter_mut().zip(&weights.expressions) {
+            *hidden = shown;
+        }
+        hidden_weights.express();
         for (name, hidden_target) in blend.names().iter().zip(blend.targets()) {
             let shown = self.names().iter().zip(self.targets()).find(|(known, _)| *known == name);
             if let Some((_, target)) = shown

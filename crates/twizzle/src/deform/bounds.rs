@@ -15,6 +15,10 @@ const ROUNDING: f32 = 1e-5;
 /// Cross-sections are added until the margin between them is this share of the box's size.
 const MARGIN: f32 = 0.01;
 
+/// Likewise for the shares of a limited step's amount, and the most of those.
+const SWING_MARGIN: f32 = 0.02;
+const MOST_SHARES: f32 = 200.0;
+
 /// With a margin over this share, intervals do better.
 const WIDEST_MARGIN: f32 = 0.25;
 
@@ -31,6 +35,12 @@ pub(super) enum Hull {
         stray: fn(&Deformer, f32, f32) -> f32,
         /// Whether its offset is in proportion to its amount.
         is_linear: bool,
+    },
+    /// Likewise, for a formula that turns cross-sections by an angle that grows along the axis.
+    Turning {
+        stray: fn(&Deformer, f32, f32) -> f32,
+        /// The angle for each unit of length, and the share by which the axis is first stretched.
+        rates: fn(&Deformer) -> [f32; 2],
     },
     /// The box itself, for a formula whose offset is in proportion to its amount.
     Box(fn(&Deformer, Bounds) -> Bounds),
@@ -54,14 +64,17 @@ pub(super) fn through(bounds: Bounds, step: &Deformer) -> Bounds {
     let is_limited = step.falloff.is_some() || step.weights.is_some();
     let known = match step.detail.hull.filter(|_| !step.is_beside_previous) {
         Some(Hull::Box(image)) => Some(image(step, bounds)),
-        Some(Hull::Sections { stray, .. }) if !is_limited => sections(bounds, step, stray),
-        Some(Hull::Sections { stray, is_linear: true }) => {
-            let mut full = UNLIMITED.take().unwrap_or_else(|| step.clone());
-            full.clone_from(step);
-            (full.falloff, full.weights) = (None, None);
-            let image = sections(bounds, &full, stray);
-            UNLIMITED.set(Some(full));
-            image
+        Some(Hull::Sections { stray, .. } | Hull::Turning { stray, .. }) if !is_limited => {
+            sections(bounds, step, stray)
+        }
+        Some(Hull::Sections { stray, is_linear: true }) => at_shares(bounds, step, stray, 1),
+        Some(Hull::Turning { stray, rates }) => {
+            let curvature = swing(bounds, step, rates(step));
+            let shares =
+                (sag(curvature, 1.0) / (SWING_MARGIN * bounds.size().max())).sqrt().ceil().max(1.0);
+            let image =
+                (shares <= MOST_SHARES).then(|| at_shares(bounds, step, stray, shares as u32));
+            image.flatten().map(|image| image.union(bounds).grown(sag(curvature, shares.recip())))
         }
         Some(Hull::Sections { .. }) | None => None,
     };
@@ -71,6 +84,35 @@ pub(super) fn through(bounds: Bounds, step: &Deformer) -> Bounds {
         None => intervals::image(bounds, step),
     };
     image.grown(ROUNDING * image.min.coords.amax().max(image.max.coords.amax()))
+}
+
+/// The box round what a step does without its limits, at this many even shares of its amount.
+fn at_shares(
+    bounds: Bounds,
+    step: &Deformer,
+    stray: fn(&Deformer, f32, f32) -> f32,
+    shares: u32,
+) -> Option<Bounds> {
+    let mut full = UNLIMITED.take().unwrap_or_else(|| step.clone());
+    full.clone_from(step);
+    (full.falloff, full.weights) = (None, None);
+    let image = (1..=shares).try_fold(bounds, |image, share| {
+        full.set_amount(step.amount * (share as f32 / shares as f32)).ok()?;
+        Some(image.union(sections(bounds, &full, stray)?))
+    });
+    UNLIMITED.set(Some(full));
+    image
+}
+
+/// The greatest second derivative of a point's path, as its share of a turning step runs from 0 to 1.
+fn swing(bounds: Bounds, step: &Deformer, [rate, stretch]: [f32; 2]) -> f32 {
+    let whole = extent(bounds, step, step.axis.direction());
+    let [low, high] = step.axis.range();
+    let along = whole.low.clamp(low, high).abs().max(whole.high.clamp(low, high).abs());
+    let stretch = stretch.abs();
+    let speed = rate.abs() * along * (1.0 + 2.0 * stretch);
+    let reach = (bounds.center() - step.axis.origin()).norm() + bounds.radius();
+    reach * (1.0 + stretch) * speed * (speed + 4.0 * stretch)
 }
 
 /// How far a box reaches from a step's origin in a direction.

@@ -11,7 +11,7 @@ use super::repeats::Repeats;
 use super::stage::{HEADER, Header};
 use crate::error::{
     Error, Result, require_all_finite, require_at_most, require_finite, require_fractions,
-    require_length, require_of,
+    require_length, require_of, require_positive,
 };
 use crate::real::tape::VARYING_INPUTS;
 
@@ -71,8 +71,12 @@ pub(super) enum RangeUse {
 #[derive(Clone)]
 pub(super) enum Source {
     Parameters,
-    Noise { octaves: u32, seed: u64 },
-    Path(Arc<super::Path>),
+    Noise {
+        octaves: u32,
+        seed: u64,
+    },
+    /// With the axis that it was made on. Its table is in that frame, wherever it has moved since.
+    Path(Arc<super::Path>, Axis),
 }
 
 impl Deformer {
@@ -166,7 +170,8 @@ impl Deformer {
     }
 
     /// Moves it, and keeps its amount and its shader. A path, a wrap with turns, and those that
-    /// ignore the range keep the one that they have. A path's curve moves along with its axis.
+    /// ignore the range keep the one that they have. A path's curve moves along with its axis, and
+    /// so do the pattern of a noise, the centre of a spherify and the box of a lattice.
     pub fn set_axis(&mut self, axis: Axis) -> Result<()> {
         let mut axis = axis.slid();
         match self.range_use {
@@ -215,7 +220,9 @@ impl Deformer {
             name: name.to_owned(),
             close: self.recording.parameter_names.iter().map(|&known| known.to_owned()).collect(),
         })?;
-        require_finite(self.recording.parameter_names[index], &[value])?;
+        let is_size = self.detail.hull.is_some() && matches!(name, "length" | "radius");
+        let require = if is_size { require_positive } else { require_finite };
+        require(self.recording.parameter_names[index], &[value])?;
         self.parameters[index] = value;
         Ok(())
     }

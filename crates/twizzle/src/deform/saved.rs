@@ -37,7 +37,12 @@ saved_as!(Axis => SavedAxis, Falloff => SavedFalloff, Path => SavedPath, Deforme
 /// As people type it.
 impl Serialize for Step {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(self)
+        // A curve that has been read is saved as its points, since its file may be gone by then.
+        let mut step = self.clone();
+        if step.get("point").is_some() {
+            step.set("file", None).map_err(S::Error::custom)?;
+        }
+        serializer.collect_str(&step)
     }
 }
 
@@ -151,7 +156,7 @@ enum Kind {
     Wave,
     Ripple,
     Lattice { size: [usize; 3], offsets: Vec<[f32; 3]> },
-    Path { curve: Path, spans: u32, repeats: Option<Repeats> },
+    Path { curve: Path, spans: u32, repeats: Option<Repeats>, first_axis: Option<Axis> },
     Wrap { has_turns: bool },
     Profile { scales: Vec<f32> },
     Noise { octaves: u32, seed: u64 },
@@ -181,7 +186,8 @@ impl Kind {
         };
         Some(match (step.recording.name, &step.source) {
             (_, &Source::Noise { octaves, seed }) => Self::Noise { octaves, seed },
-            (_, Source::Path(path)) => Self::Path {
+            (_, Source::Path(path, first_axis)) => Self::Path {
+                first_axis: Some(*first_axis).filter(|&first| first != step.axis),
                 curve: Path::clone(path),
                 spans: step.parameter("spans")? as u32,
                 repeats: step.repeats,
@@ -235,7 +241,8 @@ impl Kind {
                 }
                 Deformer::lattice(&lattice)
             }
-            Self::Path { curve, spans, repeats } => {
+            Self::Path { curve, spans, repeats, first_axis } => {
+                let axis = first_axis.unwrap_or(axis);
                 require(
                     (1..=2 * Path::LIMIT).contains(&(spans as usize)),
                     "a path's spans",
@@ -286,7 +293,21 @@ impl SavedDeformer {
     }
 
     fn load(self) -> Result<Deformer> {
+        let is_lattice = matches!(self.kind, Kind::Lattice { .. });
         let mut step = self.kind.deformer(self.axis)?.with_amount(self.amount)?;
+        if is_lattice {
+            require_length(
+                "parameters of a lattice",
+                step.parameters.len(),
+                self.parameters.len(),
+            )?;
+            let agrees = |name: &str| self.parameters.get(name).copied() == step.parameter(name);
+            require(
+                ["columns", "rows", "layers"].into_iter().all(agrees),
+                "a lattice's columns, rows and layers",
+                "those of its size",
+            )?;
+        }
         step.set_axis(self.axis)?;
         step.is_moving = false;
         for (name, value) in &self.parameters {

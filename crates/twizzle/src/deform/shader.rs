@@ -34,7 +34,7 @@ const HEADER_NAMES: [[&str; 2]; HEADER / 4] = [
 /// | `SwayParameters` | A struct of all the stack's numbers, with these [`members`](Self::members) |
 /// | `sway_position(parameters, position)` | The deformed position |
 /// | `sway_normal(parameters, position, normal)` | The deformed unit normal, from the position at rest |
-/// | `sway_vertex(parameters, position, normal, tangent)` | All three, as a `SwayVertex` |
+/// | `sway_vertex(parameters, position, normal, tangent)` | All three, each a `vec3`, as a `SwayVertex` |
 /// | `sway_parameters` | The uniform block, which [`shader_parameters`](super::Deform::shader_parameters) fills |
 /// | `sway_uniform()` | The parameters that are in that block |
 /// | `sway_deform` | `sway_vertex` with those. GLSL's changes `inout` arguments, and WGSL's takes a `SwayVertex` |
@@ -48,7 +48,7 @@ pub struct Shader {
     /// Defines everything else.
     pub function: String,
     /// Only what takes its parameters as an argument, for use without the block. It is `None` if a
-    /// step has a table, as a path, a profile, a noise and a lattice do: those are read from the block.
+    /// step has a table, as a path, a profile, a bulge, a noise and a lattice do: those are read from the block.
     pub standalone: Option<String>,
     /// The parameter struct's members, in order. The block starts with the same.
     pub members: Vec<Member>,

@@ -5,6 +5,7 @@ mod bounds;
 mod buffers;
 mod closed;
 mod convert;
+mod expression;
 #[cfg(feature = "gltf")]
 mod flipbook;
 mod history;
@@ -28,6 +29,7 @@ pub use attribute::{Attribute, NumberType};
 pub(crate) use attribute::{gather, gather_attributes};
 pub use bounds::Bounds;
 pub use buffers::Buffers;
+pub(crate) use expression::{Bind, Expression, Group, Override};
 #[cfg(feature = "gltf")]
 pub use flipbook::Flipbook;
 pub(crate) use history::{Conversion, Edit, Warp};
@@ -45,8 +47,6 @@ pub(crate) use shading::Reshading;
 pub(crate) use splats::LEAST_RADIUS;
 pub use target::Target;
 pub(crate) use target::differences;
-#[cfg(feature = "gltf")]
-pub(crate) use track::Interpolation;
-pub(crate) use track::Track;
+pub(crate) use track::{Animation, Interpolation, Track};
 pub use up::Up;
-pub(crate) use weld::{position_key, weld};
+pub(crate) use weld::{Members, position_key, weld};

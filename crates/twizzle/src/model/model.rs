@@ -74,8 +74,9 @@ pub struct Model {
     /// What the file has but does not show: levels of detail, other scenes and hidden nodes. Edits
     /// apply to these too, but they are not measured or drawn.
     pub(crate) hidden_parts: Vec<Part>,
-    /// The file's expressions drive the morph targets, so a pose must not remove those.
-    pub(crate) has_expressions: bool,
+    /// It is a VRM. Its expressions drive the morph targets, so a pose must not remove those.
+    pub(crate) is_avatar: bool,
+    pub(crate) expressions: Vec<super::Expression>,
     /// The subject has its back to the usual front, as a VRM 0.x does.
     pub(crate) faces_backward: bool,
     /// Some of the file's faces had more than three corners.
@@ -83,7 +84,7 @@ pub struct Model {
     /// All that a format's reader kept for its writer.
     pub(crate) document: Option<Arc<dyn Any + Send + Sync>>,
     /// Named animations of morph weights.
-    pub(crate) animations: Vec<(String, Vec<super::Track>)>,
+    pub(crate) animations: Vec<super::Animation>,
     /// What has been done to the whole since it was read.
     pub(crate) history: Vec<Edit>,
 }
@@ -99,6 +100,12 @@ impl Model {
         let mut seen = std::collections::HashSet::new();
         let names = self.meshes().flat_map(|mesh| &mesh.targets).map(|target| target.name.as_str());
         names.filter(|name| seen.insert(*name)).collect()
+    }
+
+    /// The names of a VRM's expressions that move any morph target. Presets have VRM 1.0's names.
+    pub fn expression_names(&self) -> Vec<&str> {
+        let moving = self.expressions.iter().filter(|expression| !expression.binds.is_empty());
+        moving.map(|expression| expression.name.as_str()).collect()
     }
 
     /// The vertices of all parts, counted.

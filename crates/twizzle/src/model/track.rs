@@ -1,17 +1,28 @@
 //! Animations of morph weights, as a file has them.
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(not(feature = "gltf"), expect(dead_code, reason = "only glTF has animations"))]
 pub(crate) enum Interpolation {
     Step,
     Linear,
     Cubic,
 }
 
+#[derive(Clone, Debug)]
+pub(crate) struct Animation {
+    pub name: String,
+    /// Its place among its file's animations, unless it came from another model.
+    pub number: Option<usize>,
+    /// Where two drive one target, the later wins.
+    pub tracks: Vec<Track>,
+}
+
 /// The weights of one node's targets over time.
 #[derive(Clone, Debug)]
 pub(crate) struct Track {
-    pub node: usize,
+    /// `None` stands for all the parts that have no node.
+    pub node: Option<usize>,
+    /// It is no longer as the file has it.
+    pub is_edited: bool,
     pub targets: Vec<String>,
     pub interpolation: Interpolation,
     /// The keys' times in seconds. There is at least one, and they never fall.
@@ -21,6 +32,15 @@ pub(crate) struct Track {
 }
 
 impl Track {
+    /// A track of other targets, each with the keys of the one here that is given by its number.
+    pub fn with_columns(&self, columns: Vec<(String, usize)>) -> Self {
+        let mut values = Vec::new();
+        for row in self.values.chunks(self.targets.len().max(1)) {
+            values.extend(columns.iter().map(|&(_, column)| row[column]));
+        }
+        let targets = columns.into_iter().map(|(name, _)| name).collect();
+        Self { targets, values, is_edited: true, times: self.times.clone(), ..*self }
+    }
     /// Each target's weight at `time`, as glTF's Appendix C defines it. The ends hold.
     pub fn sample(&self, time: f32) -> impl Iterator<Item = f32> {
         let last = self.times.len() - 1;

@@ -51,7 +51,7 @@ pub(crate) fn position_key(position: &[f32; 3]) -> [u32; 3] {
 }
 
 /// The items in each of several groups.
-pub(super) struct Members {
+pub(crate) struct Members {
     starts: Vec<u32>,
     items: Vec<u32>,
 }

@@ -15,6 +15,7 @@ mod formula;
 #[cfg(all(feature = "matching", feature = "sample"))]
 mod gradient;
 mod kernel;
+mod mix;
 #[expect(clippy::module_inception, reason = "a file is named for its type")]
 mod morph;
 mod motion;
@@ -28,7 +29,8 @@ pub(crate) mod stage;
 mod stepper;
 mod stream;
 
-pub use morph::{Morph, mix};
+pub use mix::{mix, mix_interleaved};
+pub use morph::Morph;
 pub use motion::{Easing, Motion};
 pub use shader::shader;
 pub use stepper::Stepper;

@@ -307,13 +307,3 @@ impl Morph {
 fn run_of<T>(list: &[T], first: usize, count: usize) -> &[T] {
     list.get(first..first + count).unwrap_or_default()
 }
-
-/// Writes the points a share `t` of the way from one list to another. It is the plainest
-/// [`Morph`], on lists that you keep yourself.
-pub fn mix(from: &[[f32; 3]], to: &[[f32; 3]], t: f32, out: &mut [[f32; 3]]) -> Result<()> {
-    require(!t.is_nan(), "t", "a number")?;
-    require_length("points to go to", from.len(), to.len())?;
-    require_length("output positions", from.len(), out.len())?;
-    blend_floats(from.as_flattened(), to.as_flattened(), t.clamp(0.0, 1.0), out.as_flattened_mut());
-    Ok(())
-}

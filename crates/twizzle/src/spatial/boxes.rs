@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::Bounds;
+use crate::real::{Real, Vec3};
 
 /// The most items in a leaf.
 const LEAF: usize = 8;
@@ -27,31 +28,10 @@ pub(crate) struct Node {
 impl BoxTree {
     pub fn new(boxes: &[Bounds]) -> Self {
         let mut tree = Self { nodes: Vec::new(), items: Vec::new() };
-        let Some(whole) = boxes.iter().copied().reduce(Bounds::union) else { return tree };
-        let scale = ((1 << BITS) - 1) as f32 / whole.size().max();
-        let mut placed = Vec::with_capacity(boxes.len());
-        for (bounds, item) in boxes.iter().zip(0..) {
-            let cell = (bounds.center() - whole.min) * scale;
-            placed.push([spread(cell.x) | spread(cell.y) << 1 | spread(cell.z) << 2, item]);
+        let placed = z_order(boxes);
+        if !placed.is_empty() {
+            tree.add_node(boxes, &placed);
         }
-        let mut sorted = placed.clone();
-        for shift in [0, BITS, 2 * BITS] {
-            let digit = |code: u32| (code >> shift) as usize % (1 << BITS);
-            let mut starts = [0; 1 << BITS];
-            for &[code, _] in &placed {
-                starts[digit(code)] += 1;
-            }
-            let mut total = 0;
-            for start in &mut starts {
-                total += std::mem::replace(start, total);
-            }
-            for &entry in &placed {
-                sorted[starts[digit(entry[0])]] = entry;
-                starts[digit(entry[0])] += 1;
-            }
-            std::mem::swap(&mut placed, &mut sorted);
-        }
-        tree.add_node(boxes, &placed);
         tree
     }
 
@@ -99,6 +79,35 @@ impl BoxTree {
     }
 }
 
+/// Each box's place on the curve and its number, in the curve's order.
+pub(crate) fn z_order(boxes: &[Bounds]) -> Vec<[u32; 2]> {
+    let Some(whole) = boxes.iter().copied().reduce(Bounds::union) else { return Vec::new() };
+    let scale = ((1 << BITS) - 1) as f32 / whole.size().max();
+    let mut placed = Vec::with_capacity(boxes.len());
+    for (bounds, item) in boxes.iter().zip(0..) {
+        let cell = (bounds.center() - whole.min) * scale;
+        placed.push([spread(cell.x) | spread(cell.y) << 1 | spread(cell.z) << 2, item]);
+    }
+    let mut sorted = placed.clone();
+    for shift in [0, BITS, 2 * BITS] {
+        let digit = |code: u32| (code >> shift) as usize % (1 << BITS);
+        let mut starts = [0; 1 << BITS];
+        for &[code, _] in &placed {
+            starts[digit(code)] += 1;
+        }
+        let mut total = 0;
+        for start in &mut starts {
+            total += std::mem::replace(start, total);
+        }
+        for &entry in &placed {
+            sorted[starts[digit(entry[0])]] = entry;
+            starts[digit(entry[0])] += 1;
+        }
+        std::mem::swap(&mut placed, &mut sorted);
+    }
+    placed
+}
+
 #[inline]
 pub(crate) fn touch(a: &Bounds, b: &Bounds) -> bool {
     (a.min.x <= b.max.x)
@@ -107,6 +116,19 @@ pub(crate) fn touch(a: &Bounds, b: &Bounds) -> bool {
         & (b.min.y <= a.max.y)
         & (a.min.z <= b.max.z)
         & (b.min.z <= a.max.z)
+}
+
+/// The squared distance from a box to a point.
+#[inline(always)]
+pub(crate) fn squared_gap<T: Real>(bounds: &Bounds, point: Vec3<T>) -> T {
+    let [min, max] =
+        [Vec3::constant(point.x, bounds.min.into()), Vec3::constant(point.x, bounds.max.into())];
+    let held = Vec3::new(
+        point.x.max(min.x).min(max.x),
+        point.y.max(min.y).min(max.y),
+        point.z.max(min.z).min(max.z),
+    );
+    (point - held).dot(point - held)
 }
 
 /// The box round three points. It is much quicker for so few than [`Bounds::of`].

@@ -1,11 +1,11 @@
 //! Closest points, inside tests, and partitioning sets of points.
 
-#[cfg(feature = "refine")]
+#[cfg(any(feature = "refine", feature = "transfer"))]
 pub(crate) mod boxes;
 pub(crate) mod median;
 mod neighbors;
 mod pieces;
-#[cfg(any(feature = "refine", feature = "solid"))]
+#[cfg(any(feature = "refine", feature = "solid", feature = "transfer"))]
 pub(crate) mod triangle;
 #[cfg(feature = "solid")]
 pub(crate) mod winding;

@@ -58,10 +58,12 @@ impl Triangle {
 
     /// The corners' weights at the triangle's closest point.
     pub fn closest_weights(&self, point: [f32; 3]) -> [f32; 3] {
-        let offsets = self.corners.map(|corner| Vector3::from(point) - corner);
-        let areas = [1, 2, 0].map(|edge| offsets[edge].dot(&self.inward[edge]));
+        let point = Vector3::from(point);
+        let offsets = [point - self.corners[0], point - self.corners[1], point - self.corners[2]];
+        let area = |edge: usize| offsets[edge].dot(&self.inward[edge]);
+        let areas = Vector3::new(area(1), area(2), area(0));
         if areas.iter().all(|&area| area > 0.0) {
-            return areas.map(|area| area / (areas[0] + areas[1] + areas[2]));
+            return (areas / areas.sum()).into();
         }
         let mut least = f32::INFINITY;
         let mut weights = [1.0, 0.0, 0.0];

@@ -147,6 +147,89 @@ fn blends_and_morphs_write_interleaved_buffers() {
 }
 
 #[test]
+fn a_position_and_the_normal_after_it_give_the_same_bits() {
+    for count in [1, 2, 257, 1000] {
+        let mut rest = Lists::random(count);
+        let packed = |lists: &Lists| {
+            Vec::from_iter(lists.0.iter().zip(&lists.1).map(|(&p, &n)| [p, n, [7.0; 3]]))
+        };
+        let source = packed(&rest);
+        let mut out = source.clone();
+        let layout = Layout::new(36, 0).with_normal(12);
+        let twist = Deformer::twist(2.0, axis()).unwrap();
+        twist
+            .apply_interleaved(layout.read(&source).unwrap(), layout.write(&mut out).unwrap())
+            .unwrap();
+        twist.apply_in_place(VerticesMut { tangents: &mut [], ..rest.as_mut() }).unwrap();
+        assert_eq!(out, packed(&rest));
+    }
+    assert!(Layout::new(16, 0).read(&[[0.0_f32; 17]; 4]).is_err());
+}
+
+#[test]
+fn keyframes_mix_between_interleaved_buffers() {
+    let from = [[0.0_f32, 0.0, 0.0, 1.0, 0.0, 0.0, 9.0]; 300];
+    let to = [[0.0_f32, 1.0, 0.0, 4.0, 2.0, 0.0]; 300];
+    let mut out = [[5.0_f32; 7]; 300];
+    let layout = Layout::new(28, 0).with_normal(12);
+    let other = Layout::new(24, 12).with_normal(0).read(&to).unwrap();
+    twizzle::morph::mix_interleaved(
+        layout.read(&from).unwrap(),
+        other,
+        0.5,
+        layout.write(&mut out).unwrap(),
+    )
+    .unwrap();
+    let half = 0.5_f32.sqrt();
+    approx::assert_abs_diff_eq!(
+        out.as_flattened(),
+        [[2.0, 1.0, 0.0, half, half, 0.0, 5.0]; 300].as_flattened()
+    );
+}
+
+#[test]
+fn weighted_turns_have_close_bounds() {
+    let up = Axis::Y.with_range(0.0..1.0).unwrap();
+    let tuft = twizzle::Bounds { min: [-0.1, 0.0, -0.1].into(), max: [0.1, 1.0, 0.1].into() };
+    let corners = Vec::from_iter(
+        points(20_000, 3)
+            .into_iter()
+            .map(|[x, y, z]| [0.1 * x.signum(), 0.5 + 0.5 * y, 0.1 * z.signum()]),
+    );
+    let weights = Vec::from_iter(points(20_000, 4).into_iter().map(|point| point[0].abs()));
+    for step in [
+        Deformer::bend(1.5, up),
+        Deformer::bend(-7.0, up),
+        Deformer::twist(5.0, up),
+        Deformer::wrap(0.6, Some(1.0), up),
+    ] {
+        let step = step.unwrap().with_weights(weights.clone()).unwrap();
+        let mut moved = corners.clone();
+        step.apply(&corners, &mut moved).unwrap();
+        let exact = twizzle::Bounds::of(&moved).unwrap();
+        let found = step.bounds(tuft);
+        assert_eq!(found.union(exact), found);
+        assert!(found.radius() < 1.15 * exact.radius(), "{found:?} for {exact:?}");
+    }
+}
+
+#[test]
+fn a_moved_path_stays_moved() {
+    let up = Axis::Y.with_range(0.0..1.0).unwrap();
+    let path = twizzle::deform::Path::new(&[[0.0; 3], [0.0, 0.5, 0.0], [0.5, 1.0, 0.0]]).unwrap();
+    let mut step = Deformer::path(&path, up).unwrap();
+    step.set_axis(up.with_origin([5.0, 0.0, 0.0]).unwrap()).unwrap();
+    let loaded: Deformer = serde_json::from_str(&serde_json::to_string(&step).unwrap()).unwrap();
+    step.set_path(&path).unwrap();
+    assert!(step.set_parameter("length", 0.0).is_err());
+    for step in [step, loaded] {
+        let mut tip = [[0.0; 3]];
+        step.apply(&[[5.0, 1.0, 0.0]], &mut tip).unwrap();
+        approx::assert_abs_diff_eq!(tip[0][..], [5.5, 1.0, 0.0], epsilon = 1e-4);
+    }
+}
+
+#[test]
 fn a_moved_axis_acts_as_a_new_one_does() {
     let moved = Axis::new([0.1, 0.0, 0.2], [0.2, 1.0, 0.1]).unwrap().with_range(-0.3..0.9).unwrap();
     let cloud = points(100, 1);

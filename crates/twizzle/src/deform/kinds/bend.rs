@@ -61,7 +61,7 @@ impl Deformer {
     pub fn bend_rate(curvature: f32, axis: Axis) -> Result<Self> {
         let stray = |bend: &Self, radius, spacing| arc_sag(bend.rate(), radius, spacing);
         Ok(Self::new(Bend, curvature, axis, &[])?
-            .with_hull(Hull::Sections { stray, is_linear: false })
+            .with_hull(Hull::Turning { stray, rates: |bend| [bend.rate(), 0.0] })
             .with_kernel(kernel::<Bend, false>))
     }
 }

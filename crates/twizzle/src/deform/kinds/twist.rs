@@ -25,9 +25,9 @@ impl Deformer {
     /// Twists by `rate` radians for each unit of length. The range may be open.
     pub fn twist_rate(rate: f32, axis: Axis) -> Result<Self> {
         Ok(Self::new(Twist, rate, axis, &[])?
-            .with_hull(Hull::Sections {
+            .with_hull(Hull::Turning {
                 stray: |twist, radius, spacing| sag(twist.rate().powi(2) * radius, spacing),
-                is_linear: false,
+                rates: |twist| [twist.rate(), 0.0],
             })
             .one_to_one_if(|_| true)
             .with_kernel(kernel::<Twist, true>))

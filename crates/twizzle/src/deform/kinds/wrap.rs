@@ -40,14 +40,18 @@ impl Deformer {
             None => 0.0,
         };
         let stray = |wrap: &Self, radius, spacing: f32| {
-            let [curvature, stretch] =
-                [0, 1].map(|parameter| wrap.parameters[parameter] * wrap.amount);
+            let [curvature, stretch] = rates(wrap);
             arc_sag(curvature, radius, spacing * (1.0 + stretch))
         };
         let wrap = Self::new(Wrap, 1.0, axis, &[2.0 / diameter, stretch])?;
         let range_use = if turns.is_some() { RangeUse::Fixed } else { RangeUse::Any };
-        Ok(wrap.using_range(range_use).with_hull(Hull::Sections { stray, is_linear: false }))
+        Ok(wrap.using_range(range_use).with_hull(Hull::Turning { stray, rates }))
     }
+}
+
+/// Its curvature and its stretch, at its amount.
+fn rates(wrap: &Deformer) -> [f32; 2] {
+    [0, 1].map(|parameter| wrap.parameters[parameter] * wrap.amount)
 }
 
 pub(super) const STEP: Description = Description {

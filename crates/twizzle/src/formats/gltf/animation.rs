@@ -9,7 +9,7 @@ use super::json::{Item, list_mut, push};
 use super::scene::Scene;
 use crate::Part;
 use crate::formats::error::Result;
-use crate::model::{Interpolation, Target, Track};
+use crate::model::{Animation, Interpolation, Target, Track};
 
 /// Each animation that drives weights, by name. A faulty track costs only itself.
 pub(super) fn read(
@@ -17,7 +17,7 @@ pub(super) fn read(
     scene: &Scene<'_>,
     parts: &[Part],
     notices: &mut Vec<String>,
-) -> Vec<(String, Vec<Track>)> {
+) -> Vec<Animation> {
     let with_targets = parts.iter().filter(|part| !part.mesh.targets.is_empty());
     let targets_of: HashMap<_, _> =
         with_targets.map(|part| (part.source.node(), &part.mesh.targets[..])).collect();
@@ -41,7 +41,7 @@ pub(super) fn read(
         }
         if !tracks.is_empty() {
             let name = animation.value["name"].as_str().map_or(number.to_string(), str::to_owned);
-            animations.push((name, tracks));
+            animations.push(Animation { name, number: Some(number), tracks });
         }
     }
     animations
@@ -79,7 +79,7 @@ fn track(
         )));
     }
     let targets = targets.iter().map(|target| target.name.clone()).collect();
-    Ok(Track { node, targets, interpolation, times, values })
+    Ok(Track { node: Some(node), is_edited: false, targets, interpolation, times, values })
 }
 
 /// A channel's values, to be changed.

@@ -13,7 +13,7 @@ use super::json::{index, list_mut, member, push};
 use super::mesh_editor::{MeshEditor, Slot};
 use super::rig::{Replay, Rig};
 use super::scene::Scene;
-use super::{animation, channels, extensions, lengths, vrm};
+use super::{animation, extensions, lengths, vrm};
 use crate::formats::Attachments;
 use crate::formats::text::quoted;
 use crate::{Model, Part};
@@ -54,9 +54,10 @@ pub(super) fn apply<'d>(
         lengths::scale(&mut builder, &decoder, &scene, scale);
     }
     animation::retarget(&mut builder, &decoder, &scene, &retargetings);
-    vrm::retarget(&mut builder, &scene.json, &retargetings);
-    if builder.json["animations"] != document.json["animations"] {
-        channels::tidy(&mut builder.json);
+    let has_dropped = vrm::retarget(&mut builder, &scene.json, &retargetings);
+    // Edited expressions are written afresh.
+    if has_dropped && !model.expressions.iter().any(|expression| expression.is_edited) {
+        builder.notice("left out the expressions' binds to morph targets that are gone");
     }
     if root != Matrix4::identity() || !unlinked.is_empty() {
         super::scene::ensure_scene(&mut builder.json);

@@ -2,13 +2,13 @@
 
 use std::io::{self, Write};
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::builder::Builder;
 use super::container::Container;
 use super::json::{list, push};
 use crate::formats::Attachments;
-use crate::model::Flipbook;
+use crate::model::{Flipbook, Interpolation};
 
 pub fn write_flipbook(
     book: &Flipbook,
@@ -46,35 +46,22 @@ pub fn write_flipbook(
         let holder = push(&mut builder.json, "nodes", holder);
         holders.push(holder);
         let target = json!({ "node": holder, "path": "scale" });
-        builder.add_channel(&mut animation, target, "STEP", &times, scales.as_flattened(), 3);
+        builder.add_channel(
+            &mut animation,
+            target,
+            Interpolation::Step,
+            &times,
+            scales.as_flattened(),
+            3,
+        );
         if !page.keys.is_empty() {
             let times = Vec::from_iter(page.keys.iter().map(|key| key.0));
             let weights = Vec::from_iter(page.keys.iter().flat_map(|key| key.1.iter().copied()));
             let target = json!({ "node": first, "path": "weights" });
-            builder.add_channel(&mut animation, target, "LINEAR", &times, &weights, 1);
+            builder.add_channel(&mut animation, target, Interpolation::Linear, &times, &weights, 1);
         }
     }
     builder.json["scenes"] = json!([{ "nodes": holders }]);
     builder.json["animations"] = json!([animation]);
     builder.finish(container, out, attachments)
-}
-
-impl Builder<'_> {
-    fn add_channel(
-        &mut self,
-        animation: &mut Value,
-        target: Value,
-        interpolation: &str,
-        times: &[f32],
-        values: &[f32],
-        width: usize,
-    ) {
-        let input = self.add_keys(times, 1);
-        self.json["accessors"][input]["min"] = json!([times.first()]);
-        self.json["accessors"][input]["max"] = json!([times.last()]);
-        let output = self.add_keys(values, width);
-        let sampler = json!({ "input": input, "output": output, "interpolation": interpolation });
-        let sampler = push(animation, "samplers", sampler);
-        push(animation, "channels", json!({ "sampler": sampler, "target": target }));
-    }
 }

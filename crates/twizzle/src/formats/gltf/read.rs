@@ -22,7 +22,7 @@ pub fn read(bytes: &[u8], companions: &mut dyn Companions) -> Result<Loaded> {
     let mut model = model(&document, companions, &mut notices)?;
     document.origin = model.origin;
     document.materials = model.parts.iter().map(|part| part.material.clone()).collect();
-    model.has_expressions = vrm::is_avatar(&document.json);
+    model.is_avatar = vrm::is_avatar(&document.json);
     model.faces_backward = !document.json["extensions"][vrm::OLD].is_null();
     Ok(Loaded { model: Model { document: Some(Arc::new(document)), ..model }, notices })
 }
@@ -79,6 +79,7 @@ fn model(
             Err(error) => notices.push(format!("edits will leave a hidden mesh as it is: {error}")),
         }
     }
+    model.expressions = super::expressions::read(&scene.json, &model);
     Ok(model)
 }
 

@@ -13,7 +13,7 @@ use super::rig::Rig;
 
 /// The names of the extensions for VRM 0.x and 1.0.
 pub(super) const OLD: &str = "VRM";
-const NEW: &str = "VRMC_vrm";
+pub(super) const NEW: &str = "VRMC_vrm";
 
 pub(super) fn is_avatar(json: &Value) -> bool {
     [OLD, NEW].iter().any(|name| !json["extensions"][name].is_null())
@@ -109,11 +109,12 @@ fn growth(jacobian: &Matrix3<f64>) -> f64 {
 }
 
 /// Points the expressions at their targets' new places, and at the copies made of shared meshes.
+/// Returns whether any has lost a target.
 pub(super) fn retarget(
     builder: &mut Builder<'_>,
     original: &Value,
     changes: &HashMap<usize, Retargeting>,
-) {
+) -> bool {
     let mut has_dropped = false;
     let mut rebind = |mut bind: Value, node: usize| {
         if let (Some(change), Some(old)) = (changes.get(&node), index(&bind["index"])) {
@@ -155,9 +156,7 @@ pub(super) fn retarget(
     if let Some(first_person) = builder.json.pointer_mut("/extensions/VRM/firstPerson") {
         replace_each(first_person, "meshAnnotations", &mut hand_down);
     }
-    if has_dropped {
-        builder.notice("left out the expressions' binds to morph targets that are gone");
-    }
+    has_dropped
 }
 
 /// Replaces each item of an object's list with any number of others. A list that this empties goes.

@@ -1,3 +1,4 @@
+use std::collections::HashSet;
 use std::io::{self, Write};
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
@@ -10,7 +11,7 @@ use super::encode::{Changes, describe_targets};
 use super::json::{index, member, push, remove};
 use super::material::UvSource;
 use super::pack::pack;
-use super::{edit, extensions, vrm};
+use super::{channels, clips, edit, expressions, extensions, vrm};
 use crate::formats::Attachments;
 use crate::formats::companions::{attach_picture, picture_kind};
 use crate::formats::losses::{Feature, losses};
@@ -33,7 +34,21 @@ pub fn write(
             "only a model that was read from a VRM can be saved as one; a .glb can hold any",
         ));
     }
-    builder.add_parts(&new_parts, model.origin, attachments)?;
+    let mut placed = builder.add_parts(&new_parts, model.origin, attachments)?;
+    let new: HashSet<_> = new_parts.iter().copied().map(std::ptr::from_ref).collect();
+    let linked = model
+        .all_parts()
+        .filter(|&part| document.is_some() && !new.contains(&std::ptr::from_ref(part)));
+    placed.extend(linked.filter_map(|part| Some((part.source.node()?, part))));
+    placed.sort_by_key(|&(node, _)| node);
+    placed.dedup_by_key(|&mut (node, _)| node);
+    clips::write(&mut builder, model, &placed);
+    if vrm::is_avatar(&builder.json) {
+        expressions::write(&mut builder.json, model, &placed);
+    }
+    if document.as_ref().is_none_or(|it| builder.json["animations"] != it.json["animations"]) {
+        channels::tidy(&mut builder.json);
+    }
     if new_parts.iter().any(|part| part.mesh.has_splats()) {
         extensions::update_declarations(&mut builder.json, &Value::Null);
     }
@@ -98,13 +113,14 @@ impl Builder<'_> {
         Ok(notices)
     }
 
-    /// Gives each part a node of its own in the default scene.
-    pub fn add_parts(
+    /// Gives each part that is not empty a node of its own in the default scene, and returns those.
+    pub fn add_parts<'p>(
         &mut self,
-        parts: &[&Part],
+        parts: &[&'p Part],
         origin: [f64; 3],
         attachments: &mut dyn Attachments,
-    ) -> io::Result<()> {
+    ) -> io::Result<Vec<(usize, &'p Part)>> {
+        let mut placed = Vec::new();
         let mut materials = std::collections::HashMap::new();
         for part in parts.iter().filter(|part| !part.mesh.positions.is_empty()) {
             let mut mesh = std::borrow::Cow::Borrowed(&part.mesh);
@@ -155,8 +171,9 @@ impl Builder<'_> {
             }
             let node = push(&mut self.json, "nodes", node);
             push(self.default_scene(), "nodes", node);
+            placed.push((node, *part));
         }
-        Ok(())
+        Ok(placed)
     }
 
     fn default_scene(&mut self) -> &mut Value {

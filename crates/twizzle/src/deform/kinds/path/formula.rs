@@ -120,12 +120,13 @@ impl Deformer {
                 .using_range(RangeUse::Fixed)
                 .with_hull(Hull::Sections { stray, is_linear: true })
                 .with_detail(spans as f32 / (SPANS_PER_WAVE * length), Tip::Nowhere);
-        deformer.source = Source::Path(path.clone().into());
+        deformer.source = Source::Path(path.clone().into(), deformer.axis);
         deformer.set_path(path).map(|()| deformer)
     }
 
     /// Takes new points, rolls and scales. The fit, the copies and the shader stay as they were
     /// made, and nothing is allocated. Only one that was made with a closed path goes round it again.
+    /// The points are placed as the first were, and then move with any [`set_axis`](Self::set_axis).
     pub fn set_path(&mut self, path: &Path) -> Result<()> {
         self.require_formula(Follow::NAME)?;
         require_finite("the path's length", &[path.length()])?;
@@ -133,11 +134,13 @@ impl Deformer {
         if self.parameter("keeps_length") == Some(1.0) {
             self.set_parameter("length", path.length())?;
         }
-        if let Source::Path(source) = &mut self.source {
+        let mut frame = self.axis;
+        if let Source::Path(source, first_axis) = &mut self.source {
             Arc::make_mut(source).copy_from(path);
+            frame = *first_axis;
         }
         let stations = self.table.as_chunks_mut::<4>().0.as_chunks_mut().0;
-        frames::fill(path, &self.axis, stations);
+        frames::fill(path, &frame, stations);
         let [travel, swing] = frames::greatest_moves(stations);
         self.set_parameter("travel", travel)?;
         self.set_parameter("swing", swing)
