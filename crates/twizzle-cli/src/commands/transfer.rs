@@ -69,15 +69,9 @@ impl Transfer {
         if self.fit {
             say(format_args!("fitted: the second model is {:.4} times as large", transfer.scale()));
         }
-        let before = Vec::from_iter(onto.target_names().into_iter().map(str::to_owned));
         let moving = transfer
             .apply_named(&Vec::from_iter(self.targets.iter().map(String::as_str)), &mut onto)?;
-        let added = onto.target_names().len() - before.len();
-        say(format_args!(
-            "{moving} targets move it; it had {}, and now has {}",
-            before.len(),
-            before.len() + added
-        ));
+        say(format_args!("targets that move it: {moving}"));
         let [far, all] = transfer.far_vertices();
         if moving == 0 {
             say(format_args!(

@@ -19,8 +19,11 @@ const REACH: f32 = 0.25;
 /// The share of the reach within which a vertex follows fully.
 const FULLY: f32 = 0.4;
 
-/// Offsets and motions under this share of the diagonal are only rounding.
+/// Offsets under this share of the diagonal are only rounding.
 const NEGLIGIBLE: f32 = 1e-6;
+
+/// Motions under this share of a target's longest are left out, to keep it sparse.
+const DUST: f32 = 1e-4;
 
 /// The most runs that the targets are shared out in. Each has buffers of its own.
 const MOST_RUNS: usize = 8;
@@ -284,7 +287,6 @@ impl<'a> Transfer<'a> {
     fn carry(&self, names: &[String]) -> Vec<Vec<Target>> {
         let surface = &self.surface;
         let back = self.placement.back();
-        let least = NEGLIGIBLE * surface.moving.size().norm();
         let mut deltas = vec![Vector::zeros(); surface.points.len()];
         // Zero for a point that is still, and otherwise the place of its turn.
         let mut turn_of = vec![0; surface.points.len()];
@@ -305,6 +307,7 @@ impl<'a> Transfer<'a> {
                     }
                 }
             }
+            let longest = deltas.iter().fold(0.0, |most, delta| delta.norm_squared().max(most));
             for (point, patch) in &self.patches {
                 let point = *point as usize;
                 if patch.rim.iter().fold(turn_of[point], |any, &it| any | turn_of[it as usize]) != 0
@@ -332,7 +335,7 @@ impl<'a> Transfer<'a> {
                             (deltas[corner as usize] + x * offset.x + y * offset.y + z * offset.z)
                                 * weight;
                     }
-                    if delta.norm_squared() > least * least {
+                    if delta.norm_squared() > DUST * DUST * longest {
                         target.vertices.push(vertex);
                         target.positions.push((back * delta).into());
                     }
