@@ -30,3 +30,19 @@ python_with() {
   [[ -x $venv/pip ]] || python3 -m venv "${venv%/bin}"
   "$venv/pip" install --quiet --disable-pip-version-check "${@:2}"
 }
+
+# Puts a Rust that builds for the web on the PATH: rustup's, or else conda-forge's.
+need_wasm_target() {
+  local own
+  own=$(realpath -m "${CARGO_TARGET_DIR:-target}")/wasm-toolchain
+  [[ -d $(rustc --print target-libdir --target wasm32-unknown-unknown) ]] && return
+  if [[ ! -x $own/bin/cargo ]]; then
+    rustup target add wasm32-unknown-unknown && return
+    if ! command -v micromamba >/dev/null; then
+      echo "This needs Rust's wasm32-unknown-unknown target, from rustup or micromamba." >&2
+      return 1
+    fi
+    micromamba create -q -y -p "$own" -c conda-forge rust=1.96 rust-std-wasm32-unknown-unknown=1.96
+  fi
+  PATH=$own/bin:$PATH
+}

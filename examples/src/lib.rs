@@ -3,7 +3,6 @@
 mod background;
 pub mod blanks;
 mod capture;
-pub mod gallery;
 mod gl_window;
 mod launch;
 mod open;
@@ -15,6 +14,7 @@ use std::time::Duration;
 pub use background::Background;
 pub use launch::{Launch, Output, exit};
 pub use open::{open_model, open_shape};
+pub use twizzle_io::gallery;
 pub use winit::keyboard::KeyCode;
 
 /// Any failure, to be shown to the person at the keyboard.

@@ -27,7 +27,7 @@ pub struct FileOptions {
 }
 
 pub struct Files {
-    inputs: Inputs,
+    pub inputs: Inputs,
     force: bool,
     /// The person has said which way is up in the output.
     pub is_up_chosen: bool,
@@ -37,6 +37,7 @@ impl From<FileOptions> for Files {
     fn from(FileOptions { force, assets, input_up }: FileOptions) -> Self {
         let mut inputs = Inputs::default();
         inputs.assets = assets;
+        inputs.skips_maps = true;
         inputs.up = input_up.map(Up::from);
         Self { inputs, force, is_up_chosen: false }
     }

@@ -2,6 +2,7 @@
 
 mod commands;
 mod files;
+mod jobs;
 mod memory;
 mod morphing;
 mod steps;

@@ -1,10 +1,6 @@
 //! The options of `bake` that work on the targets a model has.
 
-use twizzle::Model;
-use twizzle::blend::Split;
-
-use crate::Result;
-use crate::terminal::say;
+use twizzle_io::project::Edit;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Editing targets, in this order")]
@@ -54,50 +50,17 @@ fn split(text: &str) -> Result<(String, Option<[String; 2]>), String> {
 }
 
 impl TargetEdits {
-    pub fn apply(&self, model: &mut Model) -> Result {
-        for (name, terms) in &self.mix {
-            if model.target_names().contains(&name.as_str()) {
-                say(format_args!("note: replacing the target {name:?}"));
-            }
-            model.mix_target(
-                name,
-                &Vec::from_iter(terms.iter().map(|(name, weight)| (name.as_str(), *weight))),
-            )?;
-        }
-        let mut splits = Vec::new();
-        for (name, halves) in &self.split {
-            let name = model.target_called(name)?;
-            let mut split = Split::of(&name);
-            if let Some(halves) = halves {
-                [split.left, split.right] = halves.clone();
-            }
-            split.softness = self.softness.unwrap_or(split.softness);
-            model.split_target(&name, &split)?;
-            splits.push((name, split));
-        }
-        // Numbers mean the targets as they are before any goes.
-        let drops = self
-            .drop
-            .iter()
-            .map(|name| model.target_called(name))
-            .collect::<Result<Vec<_>, _>>()?;
-        let renames = self
-            .rename
-            .iter()
-            .map(|(old, _)| model.target_called(old))
-            .collect::<Result<Vec<_>, _>>()?;
-        for name in drops {
-            let halves = splits.iter().find(|(whole, _)| *whole == name);
-            let heirs =
-                halves.map_or(Vec::new(), |(_, split)| vec![split.left.as_str(), &split.right]);
-            let users = model.remove_target(&name, &heirs)?;
-            if heirs.is_empty() && !users.is_empty() {
-                say(format_args!("note: these no longer move {name:?}: {}", users.join(", ")));
-            }
-        }
-        for (old, (_, new)) in renames.iter().zip(&self.rename) {
-            model.rename_target(old, new)?;
-        }
-        Ok(())
+    pub fn list(self) -> impl Iterator<Item = Edit> {
+        let mixes = self
+            .mix
+            .into_iter()
+            .map(|(name, terms)| Edit::Mix { name, weights: terms.into_iter().collect() });
+        let splits = self.split.into_iter().map(move |(target, halves)| {
+            let [left, right] = halves.map_or([None, None], |halves| halves.map(Some));
+            Edit::Split { target, left, right, softness: self.softness }
+        });
+        let drops = self.drop.into_iter().map(|target| Edit::Drop { target });
+        let renames = self.rename.into_iter().map(|(target, name)| Edit::Rename { target, name });
+        mixes.chain(splits).chain(drops).chain(renames)
     }
 }

@@ -6,6 +6,12 @@ use std::ops::ControlFlow;
 use std::path::Path;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use twizzle_io::project::Watcher;
+
+use crate::Result;
+use crate::files::Files;
+
+const STEPS: f32 = 1000.0;
 
 /// Prints to standard error, where a closed pipe is no reason to stop working.
 pub fn say(message: impl Display) {
@@ -17,32 +23,53 @@ pub fn name(path: &Path) -> String {
     twizzle_io::printable(&path.to_string_lossy())
 }
 
-/// Shows a bar, if standard error is a terminal, while `work` reports its share done.
+/// Prints what a job says, and shows a bar if standard error is a terminal.
+#[derive(Default)]
+pub struct Terminal<'a> {
+    bar: Option<ProgressBar>,
+    /// Those that no output may replace.
+    files: Option<&'a Files>,
+}
+
+impl<'a> Terminal<'a> {
+    pub fn guarding(files: &'a Files) -> Self {
+        Self { bar: None, files: Some(files) }
+    }
+}
+
+impl Watcher for Terminal<'_> {
+    fn say(&mut self, line: String) {
+        self.bar = None;
+        say(line);
+    }
+
+    fn progress(&mut self, work: &'static str, share: f32) -> ControlFlow<()> {
+        self.bar.take_if(|bar| bar.message() != work);
+        // Work that never reports more than its start needs no bar.
+        if share > 0.0 {
+            let bar = self.bar.get_or_insert_with(|| {
+                let style = ProgressStyle::with_template("{msg} {wide_bar} {percent:>3}% {eta:>3}");
+                ProgressBar::new(STEPS as u64)
+                    .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+                    .with_message(work)
+                    .with_finish(ProgressFinish::AndClear)
+            });
+            bar.set_position((share * STEPS) as u64);
+        }
+        self.bar.take_if(|_| share >= 1.0);
+        ControlFlow::Continue(())
+    }
+
+    fn check_output(&mut self, path: &Path) -> Result {
+        self.files.map_or(Ok(()), |files| files.check_output(path))
+    }
+}
+
+/// Shows a bar while `work` reports its share done.
 pub fn with_progress<R>(
     label: &'static str,
     work: impl FnOnce(&mut dyn FnMut(f32) -> ControlFlow<()>) -> R,
 ) -> R {
-    const STEPS: f32 = 1000.0;
-    let style = ProgressStyle::with_template("{msg} {wide_bar} {percent:>3}% {eta:>3}")
-        .unwrap_or_else(|_| ProgressStyle::default_bar());
-    let bar = ProgressBar::new(STEPS as u64)
-        .with_style(style)
-        .with_message(label)
-        .with_finish(ProgressFinish::AndClear);
-    work(&mut |share| {
-        bar.set_position((share * STEPS) as u64);
-        ControlFlow::Continue(())
-    })
-}
-
-/// Names the numbered frames that a longer animation has left beside this one's.
-pub fn note_leftovers(pattern: &Path, timing: &twizzle_io::Timing) {
-    let leftovers = twizzle_io::leftover_frames(pattern, timing);
-    if let (Some(first), Some(last)) = (leftovers.first(), leftovers.last()) {
-        let rest = if first == last { " is".to_owned() } else { format!(" to {} are", name(last)) };
-        say(format_args!(
-            "note: {}{rest} left from a longer animation, and no part of this one",
-            name(first)
-        ));
-    }
+    let mut terminal = Terminal::default();
+    work(&mut |share| terminal.progress(label, share))
 }

@@ -24,7 +24,12 @@ impl Backdrop {
 
     /// Paints a soft pool of one sRGB colour fading to another. Give the same twice for a plain fill.
     pub fn draw(&self, size: [u32; 2], middle: [f32; 4], edge: [f32; 4]) {
-        State { depth: false, ..State::SOLID }.set(&self.gl, [0; 2], size);
+        self.draw_at([0; 2], size, middle, edge);
+    }
+
+    /// Likewise, in a viewport with this lower left corner.
+    pub fn draw_at(&self, corner: [i32; 2], size: [u32; 2], middle: [f32; 4], edge: [f32; 4]) {
+        State { depth: false, ..State::SOLID }.set(&self.gl, corner, size);
         let [red, green, blue, alpha] = edge;
         unsafe {
             self.gl.clear_color(red * alpha, green * alpha, blue * alpha, alpha);

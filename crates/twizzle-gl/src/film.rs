@@ -69,6 +69,13 @@ impl<'a> Film<'a> {
         })
     }
 
+    /// Sets [`ShowRenderer::ground`], for a soft shadow.
+    #[must_use]
+    pub fn with_ground(mut self, bounds: Option<twizzle::Bounds>) -> Self {
+        self.renderer.ground = bounds.map(|bounds| (bounds, self.shot.orbit.up));
+        self
+    }
+
     /// The picture at a phase of the loop, from 0 to 1.
     pub fn frame(&mut self, phase: f64) -> Result<Image> {
         let Shot { mut orbit, turntable, style, background: [middle, edge], .. } = self.shot;

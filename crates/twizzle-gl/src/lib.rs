@@ -27,7 +27,7 @@
 //!
 //! | Call | Changes |
 //! |---|---|
-//! | Any | The bound program and vertex array, which are left unbound; buffer bindings; the active texture unit, and the textures and samplers on units 0 to 2; the `UNPACK_*` settings; the error flag, which is cleared |
+//! | Any | The bound program and vertex array, which are left unbound; buffer bindings; the active texture unit, and the textures and samplers on units 0 to 5; the `UNPACK_*` settings; the error flag, which is cleared |
 //! | A draw | The viewport; the depth test, function and mask; blending; culling and the front face; program point size; the current values of attributes; uniform-buffer binding 0 |
 //! | A wireframe draw | Also the polygon mode and offset |
 //! | A [`MorphRenderer`]'s draw | Also storage-buffer bindings 0 to 6, where there are compute shaders |
@@ -44,6 +44,7 @@ mod backdrop;
 mod context;
 mod error;
 mod film;
+mod ground;
 #[cfg(feature = "headless")]
 mod headless;
 mod mesh;
@@ -59,6 +60,7 @@ pub use backdrop::Backdrop;
 pub use error::Error;
 pub use film::{Film, Shot};
 pub use glow;
+pub use ground::Ground;
 #[cfg(feature = "headless")]
 pub use headless::{Api, Headless};
 pub use mesh::{MeshRenderer, Shading};

@@ -49,6 +49,20 @@ vec3 reflected_light(vec3 normal, vec3 to_eye, float gloss) {
     return room * (0.04 + 0.6 * gloss * grazing);
 }
 
+// A metal shows only the room, so it gets walls and a floor too, and softer lamps.
+vec3 metal_light(vec3 color, vec3 normal, vec3 to_eye, float roughness) {
+    vec3 ray = reflect(-to_eye, normal);
+    float blur = mix(0.04, 0.9, roughness);
+    vec3 walls = mix(vec3(0.1, 0.09, 0.08), vec3(0.42, 0.46, 0.54), smoothstep(-0.15 - blur, -0.1 + blur, ray.y));
+    vec3 room = walls * (0.8 + 0.3 * ray.z)
+        + vec3(4.6, 4.4, 4.0) * lamp(ray, KEY, 0.42, blur)
+        + vec3(1.5, 1.7, 2.1) * lamp(ray, FILL, 0.3, blur)
+        + vec3(2.0) * lamp(ray, RIM, 0.4, blur);
+    float grazing = pow(1.0 - clamp(dot(normal, to_eye), 0.0, 1.0), 5.0);
+    vec3 mirrored = room * mix(color, vec3(1.0), grazing * (1.0 - roughness));
+    return mix(mirrored, diffuse_light(color, normal), roughness * roughness);
+}
+
 // Rolls highlights off instead of clipping them.
 vec3 expose(vec3 light) {
     vec3 over = max(light - 0.8, 0.0);

@@ -1,12 +1,19 @@
 use std::sync::Arc;
 
 use twizzle::show::{Pose, Show};
+use twizzle::{Bounds, Up};
 
 use crate::error::Result;
-use crate::{MeshRenderer, MorphRenderer, SolidRenderer, Style, View};
+use crate::{Ground, MeshRenderer, MorphRenderer, SolidRenderer, Style, View};
 
 /// Draws a [`Show`] with whichever renderer it needs.
-pub struct ShowRenderer(Renderer);
+pub struct ShowRenderer {
+    /// The box to put a [`Ground`] under, and which way is up. Default: no ground.
+    pub ground: Option<(Bounds, Up)>,
+    renderer: Renderer,
+    gl: Arc<glow::Context>,
+    shadow: Option<Ground>,
+}
 
 enum Renderer {
     Mesh(Box<MeshRenderer>, Pose),
@@ -17,19 +24,20 @@ enum Renderer {
 impl ShowRenderer {
     /// Uploads what the show needs.
     pub fn new(gl: &Arc<glow::Context>, show: &Show) -> Result<Self> {
-        Ok(Self(match show {
+        let renderer = match show {
             Show::Model(act) => {
                 let renderer = MeshRenderer::with_blend(gl, act.model(), Some(act.blend()))?;
                 Renderer::Mesh(renderer.into(), Pose::default())
             }
             Show::Morph(_) => Renderer::Points(MorphRenderer::new(gl)?.into()),
             Show::Solid(_) => Renderer::Solid(SolidRenderer::new(gl)?.into()),
-        }))
+        };
+        Ok(Self { ground: None, renderer, gl: gl.clone(), shadow: None })
     }
 
     /// What draws a model, to change its shading or show its edges.
     pub fn mesh(&mut self) -> Option<&mut MeshRenderer> {
-        match &mut self.0 {
+        match &mut self.renderer {
             Renderer::Mesh(renderer, _) => Some(renderer),
             Renderer::Points(_) | Renderer::Solid(_) => None,
         }
@@ -37,7 +45,19 @@ impl ShowRenderer {
 
     /// Draws the show that this was made for, at a phase of its loop. `style` is for point morphs.
     pub fn draw(&mut self, view: &View, show: &Show, phase: f64, style: Style) -> Result<()> {
-        match (&mut self.0, show) {
+        let is_light = style == Style::Glow && matches!(show, Show::Morph(_));
+        if let Some((bounds, up)) = self.ground.filter(|_| !is_light) {
+            let shadow = self.shadow.take().map_or_else(|| Ground::new(&self.gl), Ok)?;
+            let draw = |below: &View| self.renderer.draw(below, show, phase, style);
+            self.shadow.insert(shadow).draw(view, bounds, up, draw)?;
+        }
+        self.renderer.draw(view, show, phase, style)
+    }
+}
+
+impl Renderer {
+    fn draw(&mut self, view: &View, show: &Show, phase: f64, style: Style) -> Result<()> {
+        match (self, show) {
             (Renderer::Mesh(renderer, pose), Show::Model(act)) => {
                 act.pose_at(phase, pose)?;
                 renderer.set_weights(&pose.weights)?;

@@ -1,5 +1,7 @@
 use std::sync::Arc;
 
+use twizzle::model::Finish;
+use twizzle::nalgebra::Vector2;
 use twizzle::solid::{SolidFrame, SolidMorph};
 use twizzle::{Deformer, Model};
 
@@ -44,7 +46,10 @@ impl SolidRenderer {
                 && Arc::ptr_eq(known.end(), morph.end())
         };
         if !self.uploaded.as_ref().is_some_and(is_same) {
-            self.between.replace(morph.mesh_at(t, &mut self.frame)?)?;
+            let [start, end] = [morph.start(), morph.end()].map(|model| mean_finish(model));
+            let mut finish = Finish::default();
+            [finish.metal, finish.roughness] = start.lerp(&end, t).into();
+            self.between.replace(morph.mesh_at(t, &mut self.frame)?, finish)?;
             self.uploaded = Some((morph.clone(), t));
         }
         self.between.draw(view, NO_STEPS)
@@ -59,4 +64,26 @@ impl SolidRenderer {
         }
         self.ends[place].1.draw(view, NO_STEPS)
     }
+}
+
+/// A model's metal and roughness, from a few of its triangles. An in-between has no maps.
+fn mean_finish(model: &Model) -> Vector2<f32> {
+    const SAMPLES: usize = 500;
+    let step = model.triangle_count().div_ceil(SAMPLES).max(1);
+    let mut sum = Vector2::zeros();
+    let mut total = f32::MIN_POSITIVE;
+    for twizzle::Part { mesh, material, .. } in &model.parts {
+        let finish = material.finish.clone().unwrap_or_default();
+        for triangle in mesh.triangles().iter().step_by(step) {
+            let [a, b, c] =
+                triangle.map(|it| twizzle::nalgebra::Vector3::from(mesh.positions()[it as usize]));
+            let area = (b - a).cross(&(c - a)).norm();
+            let map = finish.metal_roughness_map.as_ref().zip(mesh.uvs());
+            let [_, green, blue, _] =
+                map.map_or([1.0; 4], |(map, uvs)| map.color_at(uvs[triangle[0] as usize]));
+            sum += Vector2::new(finish.metal * blue, finish.roughness * green) * area;
+            total += area;
+        }
+    }
+    sum / total
 }

@@ -28,6 +28,9 @@ pub enum Cause {
     /// A picture could not be decoded or encoded.
     #[error("{0}")]
     Picture(String),
+    /// A project's text is faulty, or of a newer version.
+    #[error("{0}")]
+    Project(String),
     /// The name does not end in an extension that suits the job.
     #[error("the name must end in one of {0}")]
     Extension(String),

@@ -3,7 +3,12 @@
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
+#[cfg(not(target_family = "wasm"))]
 use atomic_write_file::AtomicWriteFile;
+
+/// A browser has no files to write, so saving by path fails there.
+#[cfg(target_family = "wasm")]
+type AtomicWriteFile = std::fs::File;
 
 /// The extension in lower case, or nothing.
 pub(crate) fn extension(path: &Path) -> String {
@@ -61,7 +66,11 @@ impl Draft {
     }
 
     pub fn commit(self) -> io::Result<()> {
-        self.0.into_inner().map_err(io::IntoInnerError::into_error)?.commit()
+        let file = self.0.into_inner().map_err(io::IntoInnerError::into_error)?;
+        #[cfg(target_family = "wasm")]
+        return file.sync_all();
+        #[cfg(not(target_family = "wasm"))]
+        file.commit()
     }
 }
 

@@ -6,9 +6,10 @@ use twizzle::deform::{Step, Value};
 use twizzle::sample::Shape;
 use twizzle::{Model, Up};
 
+use crate::Memory;
 use crate::error::{Result, at};
-use crate::model::open_with_assets;
-use crate::picture::{is_picture, open_image};
+use crate::model::open_as;
+use crate::picture::{is_picture, open_image, read_image};
 
 /// Opens a job's files, and remembers them so that none is saved over.
 ///
@@ -26,16 +27,26 @@ pub struct Inputs {
     pub assets: Option<PathBuf>,
     /// Which way is up in every model, in place of what its format suggests.
     pub up: Option<Up>,
+    /// Leave the maps for metal, glow and normals undecoded, for a job that draws nothing.
+    pub skips_maps: bool,
+    /// Where to find the files, in place of the disk.
+    pub memory: Option<Memory>,
     paths: Vec<PathBuf>,
 }
 
 impl Inputs {
     /// A model, and what was left out or had to be assumed.
     pub fn open_model(&mut self, path: impl AsRef<Path>) -> Result<(Model, Vec<String>)> {
-        let mut opened = open_with_assets(path, self.assets.as_deref())?;
-        self.paths.extend(opened.files);
-        opened.model.up = self.up.unwrap_or(opened.model.up);
-        Ok((opened.model, opened.notices))
+        let (mut model, notices) = match &self.memory {
+            Some(memory) => memory.open(path.as_ref())?,
+            None => {
+                let opened = open_as(path.as_ref(), self.assets.as_deref(), !self.skips_maps)?;
+                self.paths.extend(opened.files);
+                (opened.model, opened.notices)
+            }
+        };
+        model.up = self.up.unwrap_or(model.up);
+        Ok((model, notices))
     }
 
     /// Likewise, for a model or a picture.
@@ -43,6 +54,9 @@ impl Inputs {
         let path = path.as_ref();
         if !is_picture(path) {
             return self.open_model(path).map(|(model, notices)| (model.into(), notices));
+        }
+        if let Some(memory) = &self.memory {
+            return at(path, || Ok((read_image(memory.get(path)?)?.into(), Vec::new())));
         }
         self.paths.push(path.to_owned());
         Ok((open_image(path)?.into(), Vec::new()))
@@ -57,6 +71,12 @@ impl Inputs {
             }
         }
         Ok(())
+    }
+
+    /// A project, with its paths made to work from here.
+    pub fn open_project(&mut self, path: impl AsRef<Path>) -> Result<crate::project::Project> {
+        self.paths.push(path.as_ref().to_owned());
+        crate::project::Project::open(path)
     }
 
     /// Every file that has been read, each model before its companions.

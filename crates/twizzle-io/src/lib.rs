@@ -11,12 +11,16 @@
 
 mod error;
 mod file;
+pub mod gallery;
 mod inputs;
+mod memory;
 mod model;
 mod picture;
+pub mod project;
 
 pub use error::{Cause, Error, printable};
 pub use inputs::Inputs;
+pub use memory::Memory;
 pub use model::{Opened, Saved, format_of, open, open_with_assets, save, save_flipbook};
 pub use picture::{
     AnimationFormat, Timing, frame_path, is_picture, leftover_frames, open_image, save_animation,

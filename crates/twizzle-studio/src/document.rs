@@ -1,132 +1,161 @@
-//! What the person has set up: everything that the picture and the saved files depend on.
+//! The project that is being worked on, with its undo history.
 
-use std::ops::ControlFlow;
 use std::path::PathBuf;
-use std::sync::Arc;
 
-use twizzle::deform::{Extent, Step};
-use twizzle::morph::Choreography;
-use twizzle::sample::Shape;
-use twizzle::show::{Act, Show};
-use twizzle::{Deformer, Model};
-use twizzle_examples::Result;
-use twizzle_io::Inputs;
+use twizzle_io::Memory;
+use twizzle_io::project::{Input, Project};
 
-pub type Progress<'a> = &'a mut dyn FnMut(f32) -> ControlFlow<()>;
+/// The most changes that can be undone.
+const MOST_UNDOS: usize = 500;
 
-pub struct Input {
-    pub name: String,
-    pub shape: Shape,
-    /// The file and its companions. A built-in shape has none.
-    pub files: Inputs,
-    /// What the sliders are scaled by.
-    pub longest_side: f64,
+pub struct Document {
+    pub project: Project,
+    /// Its file, once it has one.
+    pub path: Option<PathBuf>,
+    /// It is what the studio starts with, so the first file that is opened replaces it.
+    pub is_demo: bool,
+    saved: Project,
+    /// The project as the last finished change left it.
+    settled: Project,
+    undos: Vec<Project>,
+    redos: Vec<Project>,
 }
 
-impl Input {
-    pub fn new(name: impl Into<String>, shape: Shape, files: Inputs) -> Self {
-        let bounds = if let Shape::Model(model) = &shape { model.bounds() } else { None };
-        let longest_side = bounds.map_or(1.0, |bounds| bounds.size().max().into());
-        Self { name: name.into(), shape, files, longest_side }
-    }
-
-    /// The input, and any notices.
-    pub fn open(path: PathBuf) -> Result<(Self, Vec<String>)> {
-        let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        let mut files = Inputs::default();
-        let (shape, notices) = files.open_shape(&path)?;
-        if matches!(&shape, Shape::Model(model) if model.vertex_count() == 0) {
-            return Err(format!("{name}: the model is empty").into());
-        }
-        Ok((Self::new(name, shape, files), notices))
-    }
-}
-
-/// An input is itself and no other, however alike they are.
-impl PartialEq for Input {
-    fn eq(&self, other: &Self) -> bool {
-        std::ptr::eq(self, other)
-    }
-}
-
-/// The part of the setup that takes time to prepare.
-#[derive(Clone, PartialEq)]
-pub enum Subject {
-    Deform { input: Arc<Input>, steps: Vec<Step> },
-    Morph { inputs: Vec<Arc<Input>>, detail: Detail },
-}
-
-/// How finely a morph is made, and of what.
-#[derive(Clone, Copy, PartialEq)]
-pub struct Detail {
-    /// Whether the person chose a surface or points.
-    pub surface: Option<bool>,
-    pub resolution: usize,
-    pub points: usize,
-}
-
-impl Detail {
-    /// Unless the person says otherwise, meshes morph as a surface.
-    pub fn is_surface(&self, inputs: &[Arc<Input>]) -> bool {
-        self.surface.unwrap_or_else(|| inputs.iter().all(|input| input.shape.is_mesh()))
-    }
-}
-
-impl Subject {
-    pub fn morph(inputs: Vec<Arc<Input>>) -> Self {
-        let resolution = Choreography::default().resolution;
-        Self::Morph { inputs, detail: Detail { surface: None, resolution, points: Show::POINTS } }
-    }
-    pub fn inputs(&self) -> &[Arc<Input>] {
-        match self {
-            Self::Deform { input, .. } => std::slice::from_ref(input),
-            Self::Morph { inputs, .. } => inputs,
+impl Document {
+    pub fn new(project: Project, path: Option<PathBuf>) -> Self {
+        Self {
+            saved: project.clone(),
+            settled: project.clone(),
+            project,
+            path,
+            is_demo: false,
+            undos: Vec::new(),
+            redos: Vec::new(),
         }
     }
 
-    /// The model that is being deformed.
-    pub fn model(&self) -> Option<&Model> {
-        let Self::Deform { input, .. } = self else { return None };
-        if let Shape::Model(model) = &input.shape { Some(model) } else { None }
+    pub fn demo() -> Self {
+        let mut project = Project::new(["sweet", "doughnut", "ball"].map(Input::shape));
+        project.steps.extend("twist:360".parse());
+        // Fine enough to look smooth, and quick on a phone.
+        project.morph.resolution = Some(96);
+        project.morph.hold = Some(0.5);
+        Self { is_demo: true, ..Self::new(project, None) }
     }
 
-    /// The steps as they lie on a model.
-    pub fn stack_on(&self, model: &Model) -> Result<Vec<Deformer>> {
-        let Self::Deform { steps, .. } = self else { return Ok(Vec::new()) };
-        Ok(Step::place_all(steps, model, Extent::Surface)?.0)
-    }
-
-    pub fn prepare(&self, progress: Progress<'_>) -> Result<Show> {
-        if let Some(model) = self.model() {
-            return Ok(Act::with_progress(
-                model.clone(),
-                self.stack_on(model)?,
-                Default::default(),
-                progress,
-            )?
-            .into());
+    /// Makes all changes since the last call one step of undo.
+    pub fn settle(&mut self) {
+        if self.differs_from(&self.settled) {
+            self.undos.push(std::mem::replace(&mut self.settled, self.project.clone()));
+            self.undos.drain(..self.undos.len().saturating_sub(MOST_UNDOS));
+            self.redos.clear();
         }
-        let (Self::Morph { detail, .. }, [_, _, ..]) = (self, self.inputs()) else {
-            return Err("Add another shape to morph into.".into());
-        };
-        let shapes: Vec<Shape> = self.inputs().iter().map(|input| input.shape.clone()).collect();
-        let plan =
-            Choreography::default().with_points(detail.points).with_resolution(detail.resolution);
-        Ok(Show::morphing(&shapes, &plan, detail.is_surface(self.inputs()), progress)?)
+    }
+
+    pub fn can_undo(&self) -> bool {
+        !self.undos.is_empty()
+    }
+
+    pub fn can_redo(&self) -> bool {
+        !self.redos.is_empty()
+    }
+
+    pub fn undo(&mut self) {
+        self.settle();
+        if let Some(earlier) = self.undos.pop() {
+            let now = self.go_to(earlier);
+            self.redos.push(now);
+        }
+    }
+
+    pub fn redo(&mut self) {
+        self.settle();
+        if let Some(later) = self.redos.pop() {
+            let now = self.go_to(later);
+            self.undos.push(now);
+        }
+    }
+
+    /// The camera stays, unless the subject is another.
+    fn go_to(&mut self, mut project: Project) -> Project {
+        if project.used_inputs() == self.project.used_inputs() {
+            copy_camera(&self.project, &mut project);
+        }
+        self.settled = project.clone();
+        std::mem::replace(&mut self.project, project)
+    }
+
+    pub fn is_unsaved(&self) -> bool {
+        // Looking round the demo is no work to lose.
+        let mut project = self.project.clone();
+        project.mode = if self.is_demo { self.saved.mode } else { project.mode };
+        copy_camera(&self.saved, &mut project);
+        project != self.saved
+    }
+
+    pub fn mark_saved(&mut self, path: PathBuf) {
+        self.saved = self.project.clone();
+        self.path = Some(path);
+        self.is_demo = false;
+    }
+
+    /// Moving the camera is no change.
+    fn differs_from(&self, other: &Project) -> bool {
+        let mut project = self.project.clone();
+        copy_camera(other, &mut project);
+        project != *other
+    }
+
+    /// A name to offer for a new file, beside the project or its first input.
+    pub fn suggest(&self, ending: &str) -> PathBuf {
+        let first = self.project.inputs.first();
+        let source = self.path.clone().or_else(|| first?.file.clone());
+        let source = source.or_else(|| first?.shape.clone().map(PathBuf::from)).unwrap_or_default();
+        source.with_file_name(format!(
+            "{}{ending}",
+            source.file_stem().unwrap_or_default().to_string_lossy()
+        ))
     }
 }
 
-/// What is wrong with a deformed model, as far as its picture tells.
-pub fn warnings(show: &Show) -> Result<Vec<String>> {
-    let Show::Model(act) = show else { return Ok(Vec::new()) };
-    let mut warnings = Vec::new();
-    if act.is_coarse() {
-        warnings.push(
-            "these steps need more triangles than the picture gets, so it is rough".to_owned(),
-        );
-    } else if let Some(report) = act.report() {
-        warnings =
-            twizzle::refine::warnings(&report.folds, &report.crossings(act.model())?, act.model());
+fn copy_camera(from: &Project, to: &mut Project) {
+    to.shot.yaw = from.shot.yaw;
+    to.shot.pitch = from.shot.pitch;
+    to.shot.aim = from.shot.aim.clone();
+    to.shot.distance = from.shot.distance;
+    to.shot.zoom = from.shot.zoom;
+}
+
+/// Lets the camera frame the subject again, from the same side.
+pub fn free_camera(project: &mut Project) {
+    project.shot.aim = None;
+    project.shot.distance = None;
+    project.shot.zoom = 1.0;
+}
+
+/// An input's name, without its folder.
+pub fn short_name(input: &Input) -> String {
+    Memory::name_of(input.label().as_ref())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_whole_drag_is_one_undo_and_the_camera_is_none() {
+        let mut document = Document::demo();
+        for degrees in [10, 20, 30] {
+            document.project.steps[0] = format!("twist:{degrees}").parse().unwrap();
+        }
+        document.settle();
+        document.project.shot.yaw = Some(5.0);
+        document.undo();
+        assert_eq!(document.project.steps[0].to_string(), "twist:360");
+        assert_eq!(document.project.shot.yaw, Some(5.0));
+        assert!(!document.can_undo() && !document.is_unsaved());
+        document.redo();
+        assert_eq!(document.project.steps[0].to_string(), "twist:30");
+        assert!(document.is_unsaved());
     }
-    Ok(warnings)
 }

@@ -61,6 +61,7 @@ pub mod matching;
 pub mod mint;
 pub mod model;
 pub mod morph;
+mod names;
 mod parallel;
 pub mod real;
 #[cfg(feature = "refine")]
@@ -78,6 +79,8 @@ mod spatial;
 #[cfg(feature = "transfer")]
 pub mod transfer;
 pub mod view;
+#[cfg(feature = "worker")]
+pub mod worker;
 
 pub use blend::Blend;
 pub use deform::{Axis, Deform, Deformer};

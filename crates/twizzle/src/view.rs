@@ -72,6 +72,7 @@ impl Camera {
 /// # assert_eq!(projection[(3, 2)], -1.0);
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "worker", derive(serde::Serialize, serde::Deserialize))]
 pub struct Orbit {
     /// The middle of the subject.
     pub center: [f32; 3],
@@ -103,9 +104,20 @@ impl Orbit {
         Self { center: bounds.center().into(), radius, up, yaw, pitch, zoom: 1.0 }
     }
 
+    /// How far the camera is from the middle.
+    pub fn distance(&self) -> f32 {
+        self.radius / (Self::FIELD_OF_VIEW / 2.0).sin() / self.zoom
+    }
+
+    /// With the zoom that gives this [`distance`](Self::distance).
+    #[must_use]
+    pub fn at_distance(self, distance: f32) -> Self {
+        Self { zoom: Self { zoom: 1.0, ..self }.distance() / distance, ..self }
+    }
+
     /// The camera at this place in the orbit.
     pub fn camera(&self) -> Camera {
-        let distance = self.radius / (Self::FIELD_OF_VIEW / 2.0).sin() / self.zoom;
+        let distance = self.distance();
         let turn = UnitQuaternion::from_axis_angle(&Vector3::x_axis(), self.pitch)
             * UnitQuaternion::from_axis_angle(&Vector3::y_axis(), -self.yaw)
             * UnitQuaternion::from(self.up.rotation_to(Up::Y));

@@ -1,12 +1,11 @@
 use std::path::{Path, PathBuf};
 
-use twizzle::deform::{Extent, Step};
-use twizzle::{Deformer, Model, Refiner};
+use twizzle::deform::Step;
+use twizzle_io::project::{Edit, Input, Project};
 
 use crate::files::{Files, require_room_for_targets};
 use crate::target_edits::TargetEdits;
-use crate::terminal::{name, say};
-use crate::{Result, steps};
+use crate::{Result, jobs};
 
 /// Build a glTF with named morph targets, from files, deformer steps or other targets
 ///
@@ -48,51 +47,19 @@ enum Source {
 impl Bake {
     pub fn run(self, files: &mut Files) -> Result {
         require_room_for_targets(&self.output)?;
-        let mut targets = self.sources(files)?;
-        let mut model = files.open(&self.input)?;
-        let extent = if self.keep_topology { Extent::Vertices } else { Extent::Surface };
-        // A file must have the vertices as they were, so files come before any refinement.
-        let mut refines = self.refine;
-        for (_, source) in targets.iter().filter(|_| !self.keep_topology) {
-            if let Source::Steps(steps) = source {
-                refines =
-                    refines || is_too_coarse(&model, &Step::place_all(steps, &model, extent)?.0);
-            }
+        let refine = (self.refine || self.keep_topology).then_some(self.refine);
+        let mut project = Project::new([Input::file(&self.input)]);
+        for (name, source) in self.sources()? {
+            project.edits.push(match source {
+                Source::File(file) => Edit::Add { name, file },
+                Source::Steps(steps) => Edit::Bake { name, steps, refine },
+            });
         }
-        targets.sort_by_key(|(_, source)| refines && matches!(source, Source::Steps(_)));
-        let triangles = model.triangle_count();
-        for (target, source) in targets {
-            if model.target_names().contains(&target.as_str()) {
-                say(format_args!("note: replacing the target {target:?}"));
-            }
-            match source {
-                Source::File(path) => model
-                    .add_target(&target, &files.open(&path)?)
-                    .map_err(|error| format!("{}: {error}", name(&path)))?,
-                Source::Steps(steps) => {
-                    let mut stack = steps::place(&steps, &model, extent)?;
-                    if stack.iter().any(|step| step.copies() > 1) {
-                        return Err(
-                            "a morph target cannot repeat the model; use fit=stretch".into()
-                        );
-                    } else if refines {
-                        stack = Refiner::fit(&model).subdivide(&stack, &mut model)?.stack;
-                    }
-                    model.bake_target(&target, &stack)?
-                }
-            }
-        }
-        if model.triangle_count() != triangles {
-            let now = model.triangle_count();
-            say(format_args!(
-                "{triangles} triangles became {now}, to follow the steps; --keep-topology adds none"
-            ));
-        }
-        self.edits.apply(&mut model)?;
-        files.save(&model, &self.output)
+        project.edits.extend(self.edits.list());
+        jobs::save_model(project, &self.output, files)
     }
 
-    fn sources(&self, files: &mut Files) -> Result<Vec<(String, Source)>> {
+    fn sources(&self) -> Result<Vec<(String, Source)>> {
         let mut sources: Vec<(String, Source)> = Vec::new();
         for text in &self.targets {
             let stem =
@@ -113,7 +80,7 @@ impl Bake {
             let source = if twizzle_io::format_of(value).is_ok() && value.parse::<Step>().is_err() {
                 Source::File(value.into())
             } else {
-                Source::Steps(files.with_curves(&[value.parse()?])?)
+                Source::Steps(vec![value.parse()?])
             };
             match (sources.iter_mut().find(|known| known.0 == target), source) {
                 (None, source) => sources.push((target, source)),
@@ -123,11 +90,4 @@ impl Bake {
         }
         Ok(sources)
     }
-}
-
-/// Whether a surface would be off by a hundredth of the model's size. Dense models are not probed.
-fn is_too_coarse(model: &Model, stack: &[Deformer]) -> bool {
-    let refiner = Refiner::new(20.0 * Refiner::fit(model).tolerance());
-    model.triangle_count() < 100_000
-        && refiner.is_ok_and(|it| it.with_budget(0).subdivide(stack, &mut model.clone()).is_err())
 }

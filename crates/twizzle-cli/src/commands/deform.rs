@@ -1,14 +1,11 @@
-use std::borrow::Cow;
-use std::hash::{DefaultHasher, Hasher};
 use std::path::PathBuf;
 
-use twizzle::deform::{Extent, Step};
-use twizzle::refine::{Refiner, Report, crossings, folds};
-use twizzle::{Deform as _, Deformer, Model};
+use twizzle::Refiner;
+use twizzle::deform::Step;
+use twizzle_io::project::{Input, Project};
 
 use crate::files::Files;
-use crate::terminal::{say, with_progress};
-use crate::{Result, steps};
+use crate::{Result, jobs, steps};
 
 /// Twist, bend, wrap or shape a model, or lay it along a path
 ///
@@ -43,69 +40,11 @@ pub struct Deform {
 
 impl Deform {
     pub fn run(self, files: &mut Files) -> Result {
-        let format = twizzle_io::format_of(&self.output)?;
-        let mut model = files.open(&self.input)?;
-        let steps = files.with_curves(&self.steps)?;
-        files.check_output(&self.output)?;
-        if !format.holds_targets()
-            && let Cow::Owned(posed) = model.in_default_pose()
-        {
-            say("note: deforming the pose that the morph targets' own weights give");
-            model = posed;
-        }
-        let extent = if self.keep_topology { Extent::Vertices } else { Extent::Surface };
-        let stack = steps::place(&steps, &model, extent)?;
-        let unmoved = fingerprint(&model);
-        let (folds, crossings) =
-            if self.keep_topology || model.parts.iter().all(|part| part.mesh.is_cloud()) {
-                let faults = (folds(&stack, &model)?, crossings(&stack, &model)?);
-                stack.deform(&mut model).map(|()| faults)?
-            } else {
-                let before = model.triangle_count();
-                let report = self.subdivide(&stack, &mut model)?;
-                let crossings = report.crossings(&model)?;
-                report.deform(&mut model)?;
-                say(format_args!(
-                    "{before} triangles became {}, within {:.2e} for a tolerance of {}{}",
-                    model.triangle_count(),
-                    report.error,
-                    report.tolerance,
-                    if report.has_welds() { ", and welded where it closes up" } else { "" }
-                ));
-                (report.folds, crossings)
-            };
-        for warning in twizzle::refine::warnings(&folds, &crossings, &model) {
-            say(format_args!("warning: {warning}"));
-        }
-        if fingerprint(&model) == unmoved {
-            say("warning: no vertex has moved; check the steps' amounts, ranges and regions");
-        }
-        files.save(&model, &self.output)
+        let mut project = Project::new([Input::file(self.input)]);
+        project.steps = self.steps;
+        project.export.tolerance = self.tolerance;
+        project.export.budget = Some(self.budget);
+        project.export.keep_topology = self.keep_topology;
+        jobs::save_model(project, &self.output, files)
     }
-
-    fn subdivide(&self, stack: &[Deformer], model: &mut Model) -> Result<Report> {
-        let refiner = self
-            .tolerance
-            .map_or_else(|| Ok(Refiner::fit(model)), Refiner::new)?
-            .with_budget(self.budget);
-        let report = with_progress("refining", |progress| {
-            refiner.subdivide_with_progress(stack, model, progress)
-        });
-        report.map_err(|error| match error {
-            twizzle::Error::Limit { what: "added triangles", .. } => format!(
-                "at a tolerance of {}, {error}; raise --tolerance or --budget",
-                refiner.tolerance()
-            )
-            .into(),
-            error => error.into(),
-        })
-    }
-}
-
-fn fingerprint(model: &Model) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    for part in &model.parts {
-        hasher.write(bytemuck::cast_slice(part.mesh.positions()));
-    }
-    hasher.finish()
 }

@@ -8,6 +8,7 @@ mod info;
 mod matching;
 mod morph;
 mod render;
+mod run;
 mod sample;
 mod shader;
 mod transfer;
@@ -28,6 +29,7 @@ pub enum Command {
     Bake(bake::Bake),
     Transfer(transfer::Transfer),
     Render(Box<render::Render>),
+    Run(run::Run),
 }
 
 impl Command {
@@ -39,6 +41,7 @@ impl Command {
             Self::Blend(command) => command.run(files),
             Self::Bake(command) => command.run(files),
             Self::Transfer(command) => command.run(files),
+            Self::Run(command) => command.run(files),
             Self::Render(command) => command.run(files),
             Self::Sample(command) => command.run(files),
             Self::Match(command) => command.run(files),

@@ -1,10 +1,9 @@
 use std::path::PathBuf;
 
-use twizzle::transfer::Options;
+use twizzle_io::project::{Edit, Input, Project};
 
-use crate::Result;
 use crate::files::{Files, require_room_for_targets};
-use crate::terminal::say;
+use crate::{Result, jobs};
 
 /// Copy morph targets onto another mesh that lies on or near theirs
 ///
@@ -44,44 +43,19 @@ pub struct Transfer {
 impl Transfer {
     pub fn run(self, files: &mut Files) -> Result {
         require_room_for_targets(&self.output)?;
-        let from = files.open(&self.from)?;
-        let is_same_file = self.from.canonicalize().ok() == self.onto.canonicalize().ok();
-        if is_same_file && self.onto_part.is_empty() {
-            return Err(
-                "both models are one file; say which part is to follow with --onto-part".into()
-            );
-        }
-        let mut onto = if is_same_file { from.clone() } else { files.open(&self.onto)? };
-        files.check_output(&self.output)?;
-        let mut options = Options::default();
-        options.from_parts = self.from_part;
-        options.onto_parts = self.onto_part;
-        options.fit = self.fit;
-        options.reach = self.reach;
-        let transfer = twizzle::transfer::Transfer::bind(&from, &onto, &options).map_err(
-            |error| match error {
-                twizzle::Error::Apart { .. } if !self.fit => {
-                    format!("{error}; --fit lays one on the other")
-                }
-                _ => error.to_string(),
-            },
-        )?;
-        if self.fit {
-            say(format_args!("fitted: the second model is {:.4} times as large", transfer.scale()));
-        }
-        let moving = transfer
-            .apply_named(&Vec::from_iter(self.targets.iter().map(String::as_str)), &mut onto)?;
-        say(format_args!("targets that move it: {moving}"));
-        let [far, all] = transfer.far_vertices();
-        if moving == 0 {
-            say(format_args!(
-                "warning: no target moves anything near it; see --fit and --from-part"
-            ));
-        } else if far > 0 {
-            say(format_args!(
-                "note: {far} of {all} vertices are far from the surface and stay still; see --reach and --fit"
-            ));
-        }
-        files.save(&onto, &self.output)
+        let is_same_file = self
+            .from
+            .canonicalize()
+            .is_ok_and(|from| self.onto.canonicalize().is_ok_and(|onto| onto == from));
+        let mut project = Project::new([Input::file(self.onto)]);
+        project.edits.push(Edit::Transfer {
+            from: (!is_same_file).then_some(self.from),
+            targets: self.targets,
+            from_parts: self.from_part,
+            onto_parts: self.onto_part,
+            fit: self.fit,
+            reach: self.reach,
+        });
+        jobs::save_model(project, &self.output, files)
     }
 }

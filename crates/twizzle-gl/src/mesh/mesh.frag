@@ -9,6 +9,17 @@ uniform bool lit;
 uniform bool wireframe;
 uniform bool surface;
 uniform float gloss;
+uniform bool has_finish;
+uniform vec3 finish; // metal, roughness, and the scale of the normal map
+uniform vec3 glow;
+#if defined(MAPPED)
+uniform sampler2D metal_map;
+uniform sampler2D glow_map;
+uniform sampler2D normal_map;
+uniform bool has_metal_map;
+uniform bool has_glow_map;
+uniform bool has_normal_map;
+#endif
 in vec3 seen_position;
 in vec3 seen_normal;
 in vec2 uv;
@@ -25,6 +36,24 @@ void main() {
     vec3 facet = cross(direction(dFdx(seen_position)), direction(dFdy(seen_position)));
     // Weights have no gradient for the Jacobian, so where they vary the face gives the shading.
     bool has_normal = dot(seen_normal, seen_normal) > 1e-8 && fwidth(weight_sum) < 1e-5;
+    float metal = finish.x;
+    float roughness = has_finish ? finish.y : 1.0 - gloss;
+    vec3 emitted = glow;
+#if defined(MAPPED)
+    if (has_metal_map) {
+        vec4 texel = texture(metal_map, uv);
+        metal *= texel.b;
+        roughness *= texel.g;
+    }
+    if (has_glow_map) emitted *= to_linear(texture(glow_map, uv).rgb);
+    vec3 bump = texture(normal_map, uv).xyz * 2.0 - 1.0;
+    // The directions in which u and v grow. They need no tangents, and so follow any deformer.
+    vec2 uv_x = dFdx(uv);
+    vec2 uv_y = dFdy(uv);
+    float side = sign(uv_x.x * uv_y.y - uv_y.x * uv_x.y);
+    vec3 along_u = direction(dFdx(seen_position) * uv_y.y - dFdy(seen_position) * uv_x.y) * side;
+    vec3 along_v = direction(dFdy(seen_position) * uv_x.x - dFdx(seen_position) * uv_y.x) * side;
+#endif
     if (base.a < alpha_range.x || base.a >= alpha_range.y) discard;
     float alpha = translucent ? base.a : 1.0;
     if (wireframe) {
@@ -42,8 +71,17 @@ void main() {
     vec3 normal = has_normal ? normalize(seen_normal) : surface ? direction(facet) : to_eye;
     // Both sides are lit, whichever way the file wound them.
     if (dot(normal, surface ? facet : to_eye) < 0.0) normal = -normal;
-    vec3 shine = reflected_light(normal, to_eye, gloss);
+    #if defined(MAPPED)
+    if (has_normal_map && surface) {
+        // Green points up the picture, and v runs down it.
+        vec3 tilt = (along_u * bump.x - along_v * bump.y) * finish.z;
+        normal = direction(tilt - normal * dot(tilt, normal) + normal * bump.z);
+    }
+#endif
+    vec3 shine = reflected_light(normal, to_eye, 1.0 - roughness) * (1.0 - metal);
+    vec3 body = diffuse_light(base.rgb, normal);
+    if (metal > 0.0) body = mix(body, metal_light(base.rgb, normal, to_eye, roughness), metal);
     // A reflection hides what is behind it.
     float cover = mix(alpha, 1.0, min(shine.g, 1.0));
-    pixel = vec4(expose((diffuse_light(base.rgb, normal) * alpha + shine) / cover) * cover, cover);
+    pixel = vec4(expose(((body + emitted) * alpha + shine) / cover) * cover, cover);
 }

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use glow::{Context, HasContext};
-use twizzle::model::{self, Alpha, Filter, Image, Wrap, srgb_to_linear};
+use twizzle::model::{self, Alpha, Filter, Finish, Image, Wrap, srgb_to_linear};
 use twizzle::{Material, Mesh};
 
 use crate::error::Result;
@@ -15,15 +15,25 @@ use crate::objects::{Bound, Buffer, Gl, Layout, Texture, VertexArray};
 /// Every driver has 16 vertex attributes, and a part needs four.
 pub(super) const WEIGHTED_STEPS: usize = 12;
 
+/// The uniforms for each of [`Finish::maps`]. The units before theirs are the colour's and the blend's.
+const MAPS: [[&str; 2]; 3] = [
+    ["metal_map", "has_metal_map"],
+    ["glow_map", "has_glow_map"],
+    ["normal_map", "has_normal_map"],
+];
+const FIRST_MAP_UNIT: u8 = 3;
+
 /// The textures uploaded so far, so that parts can share them.
 #[derive(Default)]
-pub(super) struct Textures(HashMap<(*const Image, [Wrap; 2], Filter), Rc<Texture>>);
+pub(super) struct Textures(HashMap<(*const Image, [Wrap; 2], Filter, bool), Rc<Texture>>);
 
 impl Textures {
-    fn get(&mut self, gl: &Gl, wanted: &model::Texture) -> Result<Rc<Texture>> {
-        Ok(match self.0.entry((Arc::as_ptr(&wanted.image), wanted.wrap, wanted.filter)) {
+    fn get(&mut self, gl: &Gl, wanted: &model::Texture, is_color: bool) -> Result<Rc<Texture>> {
+        Ok(match self.0.entry((Arc::as_ptr(&wanted.image), wanted.wrap, wanted.filter, is_color)) {
             Entry::Occupied(known) => known.get().clone(),
-            Entry::Vacant(new) => new.insert(Rc::new(Texture::picture(gl, wanted)?)).clone(),
+            Entry::Vacant(new) => {
+                new.insert(Rc::new(Texture::picture(gl, wanted, is_color)?)).clone()
+            }
         })
     }
 }
@@ -38,6 +48,9 @@ pub(super) struct GpuPart {
     triangles: Option<(Buffer, i32)>,
     texture: Option<(Rc<Texture>, Filter)>,
     tint: [f32; 4],
+    /// Its metal, roughness and scale of normals, and then its glow.
+    finish: Option<[[f32; 3]; 2]>,
+    maps: [Option<Rc<Texture>>; 3],
     pub alpha: Alpha,
     pub is_double_sided: bool,
 }
@@ -63,8 +76,13 @@ impl GpuPart {
         let lines = elements(gl, mesh.lines().as_flattened())?;
         let picture = material.texture.as_ref().filter(|_| mesh.uvs().is_some());
         let texture = picture
-            .map(|picture| textures.get(gl, picture).map(|texture| (texture, picture.filter)))
+            .map(|picture| textures.get(gl, picture, true).map(|texture| (texture, picture.filter)))
             .transpose()?;
+        let mut maps = [None, None, None];
+        let wanted = material.finish.iter().filter(|_| mesh.uvs().is_some()).flat_map(Finish::maps);
+        for (map, wanted) in maps.iter_mut().zip(wanted) {
+            *map = wanted.map(|wanted| textures.get(gl, wanted, false)).transpose()?;
+        }
         let [red, green, blue, alpha] = material.color;
         let tint = [srgb_to_linear(red), srgb_to_linear(green), srgb_to_linear(blue), alpha];
         Ok(Self {
@@ -75,9 +93,18 @@ impl GpuPart {
             triangles,
             texture,
             tint,
+            finish: material
+                .finish
+                .as_ref()
+                .map(|it| [[it.metal, it.roughness, it.normal_scale], it.glow]),
+            maps,
             alpha: material.alpha,
             is_double_sided: material.double_sided,
         })
+    }
+
+    pub fn has_maps(&self) -> bool {
+        self.maps.iter().any(Option::is_some)
     }
 
     pub fn has_faces(&self) -> bool {
@@ -112,6 +139,17 @@ impl GpuPart {
         if let Some((texture, filter)) = &self.texture {
             texture.bind(0);
             program.integer("picture_is_linear", *filter == Filter::Mipmapped);
+        }
+        program.integer("has_finish", self.finish.is_some());
+        for (name, values) in ["finish", "glow"].into_iter().zip(self.finish.unwrap_or_default()) {
+            program.floats(name, &values);
+        }
+        for (map, (unit, [sampler, switch])) in self.maps.iter().zip((FIRST_MAP_UNIT..).zip(MAPS)) {
+            program.integer(switch, map.is_some());
+            program.integer(sampler, unit);
+            if let Some(map) = map {
+                map.bind(unit.into());
+            }
         }
         program.floats("alpha_range", &[alphas.start.max(self.alpha.cutoff()), alphas.end]);
         program.integer("translucent", self.alpha == Alpha::Blend);

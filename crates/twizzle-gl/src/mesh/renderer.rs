@@ -3,7 +3,7 @@ use std::sync::Arc;
 
 use glow::HasContext;
 use twizzle::blend::{Blend, Weights};
-use twizzle::model::Alpha;
+use twizzle::model::{Alpha, Finish};
 use twizzle::nalgebra::Matrix4;
 use twizzle::{Deform, Deformer, Material, Mesh, Model};
 
@@ -26,7 +26,7 @@ pub enum Shading {
     Unlit,
     /// Studio lights that move with the camera.
     Lit {
-        /// From 0, matt, to 1, like glass.
+        /// From 0, matt, to 1, like glass. A material's own [`Finish`] wins.
         gloss: f32,
     },
 }
@@ -79,6 +79,7 @@ impl MeshRenderer {
         let shaders = Shaders {
             gl: gl.clone(),
             vertex_count,
+            has_maps: parts.iter().any(GpuPart::has_maps),
             blend: blend.map(|blend| GpuBlend::new(gl, blend)).transpose()?,
             programs: Programs::default(),
             parameters: Vec::new(),
@@ -101,9 +102,10 @@ impl MeshRenderer {
         Ok(renderer)
     }
 
-    /// Has a renderer that has no morph targets draw this mesh from now on, in a plain material.
-    pub(crate) fn replace(&mut self, mesh: &Mesh) -> Result<()> {
-        let material = Material { double_sided: false, ..Material::default() };
+    /// Has a renderer that has no morph targets draw this mesh from now on, in a material with no maps.
+    pub(crate) fn replace(&mut self, mesh: &Mesh, finish: Finish) -> Result<()> {
+        let material =
+            Material { double_sided: false, finish: Some(finish), ..Material::default() };
         self.parts =
             vec![GpuPart::new(&self.shaders.gl, mesh, &material, 0, &mut Textures::default())?];
         self.shaders.vertex_count = mesh.positions().len();
@@ -210,6 +212,8 @@ impl MeshRenderer {
 struct Shaders {
     gl: Gl,
     vertex_count: usize,
+    /// Software renderers pay for the maps' code even where it does not run.
+    has_maps: bool,
     blend: Option<GpuBlend>,
     /// Compiled programs, by the stack's shader key and whether the program reads back.
     programs: Programs<(u64, bool)>,
@@ -265,7 +269,11 @@ impl Shaders {
             Program::capturing(
                 gl,
                 &vertex,
-                &[light, include_str!("mesh.frag")],
+                &[
+                    if self.has_maps { "#define MAPPED" } else { "" },
+                    light,
+                    include_str!("mesh.frag"),
+                ],
                 if reads_back { &["seen_position", "seen_normal"] } else { &[] },
             )
         })?;

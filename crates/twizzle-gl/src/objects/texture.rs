@@ -32,7 +32,7 @@ impl Texture {
         check_memory(gl).map(|()| texture)
     }
 
-    /// Replaces all the pixels, which `bytes` must hold.
+    /// Replaces all the pixels, which `bytes` must hold unless it is empty.
     pub fn fill(&self, [width, height]: [u32; 2], (internal, format, kind): Format, bytes: &[u8]) {
         let gl = &self.0.gl;
         self.bind(0);
@@ -44,7 +44,7 @@ impl Texture {
             {
                 gl.pixel_store_i32(name, 0);
             }
-            let pixels = PixelUnpackData::Slice(Some(bytes));
+            let pixels = PixelUnpackData::Slice(Some(bytes).filter(|bytes| !bytes.is_empty()));
             gl.tex_image_2d(
                 glow::TEXTURE_2D,
                 0,
@@ -59,12 +59,37 @@ impl Texture {
         }
     }
 
-    /// A material's picture. Only a mipmapped one is decoded to linear light before filtering.
-    pub fn picture(gl: &Gl, picture: &model::Texture) -> Result<Self> {
+    /// One to draw into, and then to read smoothly if it is a colour.
+    pub fn target(gl: &Gl, side: u32, format: Format, attachment: u32) -> Result<Self> {
+        let texture = Self::new(gl, [side; 2], format, &[])?;
+        texture.set([
+            (glow::TEXTURE_WRAP_S, glow::CLAMP_TO_EDGE),
+            (glow::TEXTURE_WRAP_T, glow::CLAMP_TO_EDGE),
+        ]);
+        if attachment != glow::DEPTH_ATTACHMENT {
+            texture.set([
+                (glow::TEXTURE_MIN_FILTER, glow::LINEAR),
+                (glow::TEXTURE_MAG_FILTER, glow::LINEAR),
+            ]);
+        }
+        let name = Some(texture.0.name);
+        unsafe {
+            gl.framebuffer_texture_2d(glow::FRAMEBUFFER, attachment, glow::TEXTURE_2D, name, 0);
+            gl.bind_texture(glow::TEXTURE_2D, None);
+        }
+        Ok(texture)
+    }
+
+    /// A material's picture. Only a mipmapped colour is decoded to linear light before filtering.
+    pub fn picture(gl: &Gl, picture: &model::Texture, is_color: bool) -> Result<Self> {
         let (internal, minify, magnify) = match picture.filter {
             Filter::Nearest => (glow::RGBA8, glow::NEAREST, glow::NEAREST),
             Filter::Linear => (glow::RGBA8, glow::LINEAR, glow::LINEAR),
-            Filter::Mipmapped => (glow::SRGB8_ALPHA8, glow::LINEAR_MIPMAP_LINEAR, glow::LINEAR),
+            Filter::Mipmapped => (
+                if is_color { glow::SRGB8_ALPHA8 } else { glow::RGBA8 },
+                glow::LINEAR_MIPMAP_LINEAR,
+                glow::LINEAR,
+            ),
         };
         let [wrap_u, wrap_v] = picture.wrap.map(|wrap| match wrap {
             Wrap::Repeat => glow::REPEAT,

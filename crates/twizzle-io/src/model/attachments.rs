@@ -130,7 +130,7 @@ fn create(path: &Path, pieces: &[&[u8]], made: &mut Vec<PathBuf>) -> io::Result<
 }
 
 /// The model's name, made fit for formats that have no way to quote it.
-fn plain_stem(model: &Path) -> String {
+pub(crate) fn plain_stem(model: &Path) -> String {
     let stem = model.file_stem().unwrap_or_default().to_string_lossy();
     let stem = stem
         .trim_start_matches(['-', '.'])

@@ -18,13 +18,14 @@ pub(super) struct Folder {
     roots: Vec<PathBuf>,
     listings: Listings,
     picture_bytes: u64,
+    wants_maps: bool,
     buffers: HashSet<PathBuf>,
     pub files: Vec<PathBuf>,
     pub notices: Vec<String>,
 }
 
 impl Folder {
-    pub fn of(model: &Path, assets: Option<PathBuf>) -> io::Result<Self> {
+    pub fn of(model: &Path, assets: Option<PathBuf>, wants_maps: bool) -> io::Result<Self> {
         let folder =
             |file: &Path| std::path::absolute(file)?.parent().unwrap_or(file).canonicalize();
         let mut roots = vec![folder(&follow_links(model)?)?, folder(model)?];
@@ -34,6 +35,7 @@ impl Folder {
             roots,
             listings: Listings::default(),
             picture_bytes: 0,
+            wants_maps,
             buffers: HashSet::new(),
             files: vec![model.to_owned()],
             notices: Vec::new(),
@@ -128,6 +130,10 @@ impl Companions for Folder {
         let bytes = crate::file::read(&file).map_err(|error| error.to_string())?;
         self.files.push(file);
         Ok(bytes)
+    }
+
+    fn wants_maps(&self) -> bool {
+        self.wants_maps
     }
 
     fn decode(&mut self, bytes: &[u8]) -> Result<Image, String> {

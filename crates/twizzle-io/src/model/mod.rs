@@ -7,6 +7,8 @@ mod save;
 
 use std::path::Path;
 
+pub(crate) use attachments::plain_stem;
+pub(crate) use open::open_as;
 pub use open::{Opened, open, open_with_assets};
 pub use save::{Saved, save, save_flipbook};
 use twizzle::formats::Format;

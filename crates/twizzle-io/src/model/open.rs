@@ -27,12 +27,15 @@ pub fn open(path: impl AsRef<Path>) -> Result<Opened> {
 
 /// Like [`open`], but companions may also lie in the folder `assets` or below it.
 pub fn open_with_assets(path: impl AsRef<Path>, assets: Option<&Path>) -> Result<Opened> {
-    let path = path.as_ref();
+    open_as(path.as_ref(), assets, true)
+}
+
+pub(crate) fn open_as(path: &Path, assets: Option<&Path>, wants_maps: bool) -> Result<Opened> {
     let format = super::format_of(path)?;
     let assets = assets.map(|assets| at(assets, || Ok(assets.canonicalize()?))).transpose()?;
     at(path, || {
         let bytes = crate::file::read(path)?;
-        let mut folder = Folder::of(path, assets)?;
+        let mut folder = Folder::of(path, assets, wants_maps)?;
         let Loaded { model, mut notices } = format.read(&bytes, &mut folder)?;
         notices.extend(folder.notices);
         Ok(Opened { model, notices: condense_notices(notices), files: folder.files })

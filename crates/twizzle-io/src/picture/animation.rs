@@ -1,6 +1,6 @@
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{Receiver, sync_channel};
+use std::sync::mpsc::sync_channel;
 use std::thread;
 
 use twizzle::Image;
@@ -80,18 +80,9 @@ pub fn save_animation<E: From<Error>>(
     let path = path.as_ref();
     let format = AnimationFormat::of(path)?;
     let mut draft = at(path, || {
-        let refuse = |why: &str| Err(Cause::Picture(why.to_owned()));
-        if timing.rate == 0 || timing.range.is_empty() || timing.range.end > timing.frames {
-            return refuse("an animation needs a frame rate, and frames from within its length");
-        } else if format == AnimationFormat::Gif && timing.rate > 50 {
-            return refuse("a GIF plays at most 50 frames a second");
-        }
         Ok((format != AnimationFormat::Numbered).then(|| Draft::new(path)).transpose()?)
     })?;
-    let spread =
-        (0..PALETTE_SAMPLES).map(|n| (u64::from(timing.frames) * n / PALETTE_SAMPLES) as u32);
-    let palette =
-        (format == AnimationFormat::Gif).then(|| Palette::of(spread.map(&mut draw))).transpose()?;
+    let palette = prepare(path, timing, &mut draw)?;
 
     thread::scope(|scope| -> Result<(), E> {
         let (sender, frames) = sync_channel(2);
@@ -115,7 +106,52 @@ pub fn save_animation<E: From<Error>>(
     Ok(at(path, || Ok(draft.map_or(Ok(()), Draft::commit)?))?)
 }
 
-fn encode_png(out: &mut Draft, frames: Receiver<Image>, timing: &Timing) -> io::Result<()> {
+/// The file that [`save_animation`] would write, made on this thread alone.
+pub(crate) fn encode_animation<E: From<Error>>(
+    path: &Path,
+    timing: &Timing,
+    mut draw: impl FnMut(u32) -> Result<Image, E>,
+) -> Result<Vec<u8>, E> {
+    let palette = prepare(path, timing, &mut draw)?;
+    let mut failure = None;
+    let frames = timing
+        .range
+        .clone()
+        .map_while(|frame| draw(frame).map_err(|error| failure = Some(error)).ok());
+    let mut bytes = Vec::new();
+    let encoded = match palette {
+        Some(palette) => palette.encode(&mut bytes, frames, timing),
+        None => encode_png(&mut bytes, frames, timing),
+    };
+    failure.map_or_else(|| Ok(at(path, || Ok(encoded.map(|()| bytes)?))?), Err)
+}
+
+/// Checks the timing, and chooses a GIF's palette.
+fn prepare<E: From<Error>>(
+    path: &Path,
+    timing: &Timing,
+    draw: impl FnMut(u32) -> Result<Image, E>,
+) -> Result<Option<Palette>, E> {
+    let is_gif = AnimationFormat::of(path)? == AnimationFormat::Gif;
+    at(path, || {
+        let refuse = |why: &str| Err(Cause::Picture(why.to_owned()));
+        if timing.rate == 0 || timing.range.is_empty() || timing.range.end > timing.frames {
+            return refuse("an animation needs a frame rate, and frames from within its length");
+        } else if is_gif && timing.rate > 50 {
+            return refuse("a GIF plays at most 50 frames a second");
+        }
+        Ok(())
+    })?;
+    let spread =
+        (0..PALETTE_SAMPLES).map(|n| (u64::from(timing.frames) * n / PALETTE_SAMPLES) as u32);
+    is_gif.then(|| Palette::of(spread.map(draw))).transpose()
+}
+
+fn encode_png(
+    out: &mut dyn io::Write,
+    frames: impl IntoIterator<Item = Image>,
+    timing: &Timing,
+) -> io::Result<()> {
     let mut frames = frames.into_iter().peekable();
     let size = frames
         .peek()

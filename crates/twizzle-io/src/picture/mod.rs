@@ -10,6 +10,7 @@ mod timing;
 use std::io::Write;
 use std::path::Path;
 
+pub(crate) use animation::encode_animation;
 pub use animation::{AnimationFormat, frame_path, leftover_frames, save_animation};
 pub(crate) use decode::decode;
 pub(crate) use encode::png;
@@ -26,10 +27,11 @@ pub fn is_picture(path: impl AsRef<Path>) -> bool {
 
 /// Reads any kind of PNG, JPEG or WebP, by its contents, as 8-bit RGBA. A photo is turned upright.
 pub fn open_image(path: impl AsRef<Path>) -> Result<Image> {
-    at(path.as_ref(), || {
-        let file = crate::file::read(path.as_ref())?;
-        Ok(orientation::upright(decode(&file).map_err(Cause::Picture)?, &file))
-    })
+    at(path.as_ref(), || read_image(&crate::file::read(path.as_ref())?))
+}
+
+pub(crate) fn read_image(file: &[u8]) -> Result<Image, Cause> {
+    Ok(orientation::upright(decode(file).map_err(Cause::Picture)?, file))
 }
 
 /// Writes a PNG.

@@ -1,177 +1,93 @@
-//! The controls beside the scene.
+//! The controls round the scene.
 
-mod reorderable;
+mod bars;
+mod edits;
+mod export;
+mod keys;
+mod morph;
+mod notices;
+mod picture;
 mod steps;
-mod timeline;
+mod targets;
+mod widgets;
 
-use egui::{Color32, Key, ProgressBar, ScrollArea, TextEdit, Ui};
-use twizzle::sample::Shape;
-use twizzle::shapes::Bar;
-use twizzle_examples::{Result, gallery};
-use twizzle_gl::Style;
+use eframe::egui::{self, Button, ScrollArea, Ui};
+pub use notices::{ask_about_saving, messages};
+use twizzle_io::project::Mode;
+pub use widgets::{primary, set_style};
 
-use self::reorderable::reorderable;
-use crate::document::{Input, Subject};
-use crate::export::{self, Product};
-use crate::session::Session;
+use crate::app::State;
+use crate::opening::set_mode;
 
-type BuiltIn = (&'static str, fn() -> Result<Shape>);
+/// Under this width, as on a phone, the controls go below the scene.
+const NARROW: f32 = 700.0;
 
-const BUILT_INS: [BuiltIn; 6] = [
-    ("box", || Ok(Bar::new([1.0, 2.0, 1.0]).mesh()?.into())),
-    ("sweet", || Ok(gallery::sweet()?.into())),
-    ("doughnut", || Ok(gallery::doughnut()?.into())),
-    ("ball", || Ok(gallery::ball()?.into())),
-    ("face", || Ok(gallery::face()?.into())),
-    ("logo", || Ok(gallery::logo()?.into())),
-];
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Tab {
+    /// Deforming or morphing, as the project's mode says.
+    #[default]
+    Shape,
+    Targets,
+    Picture,
+}
 
 #[derive(Default)]
 pub struct Panel {
-    to_open: String,
-    to_save: String,
-    product: Product,
-    replace: bool,
+    pub tab: Tab,
+    pub export: export::Dialog,
 }
 
 impl Panel {
-    pub fn show(&mut self, ui: &mut Ui, session: &mut Session) {
-        egui::Panel::right("controls").resizable(false).exact_size(340.0).show(ui, |ui| {
+    pub fn show(&mut self, ui: &mut Ui, state: &mut State) {
+        let room = ui.available_size();
+        egui::Panel::top("menu").show(ui, |ui| bars::menu(ui, state));
+        let controls = if room.x < NARROW {
+            egui::Panel::bottom("controls").exact_size(0.4 * room.y)
+        } else {
+            egui::Panel::right("controls").exact_size(340.0)
+        };
+        controls.resizable(false).show(ui, |ui| {
             ui.add_space(6.0);
-            self.open_rows(ui, session);
+            self.tabs(ui, state);
             ui.separator();
-            self.save_rows(ui, session);
-            ui.separator();
-            timeline::transport(ui, session);
-            ui.separator();
-            egui::Panel::bottom("messages").resizable(false).show(ui, |ui| messages(ui, session));
-            ScrollArea::vertical().auto_shrink(false).show(ui, |ui| subject(ui, session));
+            ScrollArea::vertical().auto_shrink(false).show(ui, |ui| match self.tab {
+                Tab::Shape if state.document.project.is_morph() => morph::show(ui, state),
+                Tab::Shape => steps::show(ui, state),
+                Tab::Targets => targets::show(ui, state),
+                Tab::Picture => picture::show(ui, state),
+            });
         });
+        egui::Panel::bottom("timeline").show(ui, |ui| bars::timeline(ui, state));
+        self.export.show(ui.ctx(), state);
     }
 
-    fn open_rows(&mut self, ui: &mut Ui, session: &mut Session) {
-        ui.horizontal(|ui| {
-            let field = ui.add(
-                TextEdit::singleline(&mut self.to_open)
-                    .hint_text("Drop a file here, or type its path")
-                    .desired_width(265.0),
-            );
-            let entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
-            if (ui.button("Open").clicked() || entered) && !self.to_open.trim().is_empty() {
-                session.open(std::mem::take(&mut self.to_open).trim().trim_matches('"').into());
-            }
-        });
-        ui.horizontal(|ui| {
-            for (name, make) in BUILT_INS {
-                if let Some(shape) =
-                    ui.button(name).clicked().then(|| session.report(make())).flatten()
+    fn tabs(&mut self, ui: &mut Ui, state: &mut State) {
+        let project = &mut state.document.project;
+        let tabs = [
+            ("Deform", Tab::Shape, Some(Mode::Deform)),
+            ("Morph", Tab::Shape, Some(Mode::Morph)),
+            ("Targets", Tab::Targets, Some(Mode::Deform)),
+            ("Picture", Tab::Picture, None),
+        ];
+        ui.columns(tabs.len(), |columns| {
+            for (ui, (name, tab, mode)) in columns.iter_mut().zip(tabs) {
+                let is_open = self.tab == tab
+                    && (tab != Tab::Shape || project.is_morph() == (mode == Some(Mode::Morph)));
+                if ui
+                    .add_sized(
+                        [ui.available_width(), 30.0],
+                        Button::selectable(is_open, name).truncate(),
+                    )
+                    .clicked()
                 {
-                    session.add(Input::new(name, shape, Default::default()));
-                }
-            }
-        });
-    }
-
-    fn save_rows(&mut self, ui: &mut Ui, session: &mut Session) {
-        ui.horizontal(|ui| {
-            for (product, name) in [
-                (Product::Model, "Model"),
-                (Product::Picture, "Picture"),
-                (Product::Animation, "Animation"),
-            ] {
-                ui.selectable_value(&mut self.product, product, name);
-            }
-            ui.checkbox(&mut self.replace, "Replace")
-                .on_hover_text("Allow saving over a file that exists");
-        });
-        let usual = ["twizzled.glb", "twizzled.png", "twizzled.gif"][self.product as usize];
-        ui.horizontal(|ui| {
-            ui.add(TextEdit::singleline(&mut self.to_save).hint_text(usual).desired_width(156.0));
-            let name = Some(self.to_save.trim()).filter(|name| !name.is_empty()).unwrap_or(usual);
-            if ui.add_enabled(session.saving.is_none(), egui::Button::new("Save")).clicked() {
-                session.saving =
-                    session.report(export::save(session, self.product, name.into(), self.replace));
-            }
-            if let Some(command) = ui
-                .button("Copy command")
-                .clicked()
-                .then(|| session.report(crate::command::command(session, self.product, name)))
-                .flatten()
-            {
-                println!("{}", twizzle_io::printable(&command));
-                session.message = Some((format!("Copied: {command}"), false));
-                ui.ctx().copy_text(command);
-            }
-        });
-    }
-}
-
-fn subject(ui: &mut Ui, session: &mut Session) {
-    ui.horizontal(|ui| {
-        let mut morphing = matches!(session.subject, Subject::Morph { .. });
-        if ui.selectable_value(&mut morphing, false, "Deform").changed()
-            | ui.selectable_value(&mut morphing, true, "Morph").changed()
-        {
-            session.set_morphing(morphing);
-        }
-        if !morphing {
-            ui.checkbox(&mut session.wireframe, "Wireframe");
-        }
-        if ui.button("Frame").on_hover_text("Bring all of it into view").clicked() {
-            session.orbit = session.shown.as_ref().map(|shown| shown.framing);
-        }
-    });
-    match &mut session.subject {
-        Subject::Deform { input, steps } => {
-            steps::list(ui, steps, input.longest_side);
-            timeline::targets(ui, session);
-        }
-        Subject::Morph { inputs, detail } => {
-            let is_surface = detail.is_surface(inputs);
-            ui.horizontal(|ui| {
-                if ui.radio(is_surface, "surface").clicked() {
-                    detail.surface = Some(true);
-                }
-                for (style, label) in [(Style::Solid, "discs"), (Style::Glow, "glow")] {
-                    if ui.radio(!is_surface && session.style == style, label).clicked() {
-                        detail.surface = Some(false);
-                        session.style = style;
+                    self.tab = tab;
+                    if let Some(mode) =
+                        mode.filter(|&mode| project.is_morph() != (mode == Mode::Morph))
+                    {
+                        set_mode(project, mode);
                     }
                 }
-            });
-            let slider = if is_surface {
-                egui::Slider::new(
-                    &mut detail.resolution,
-                    twizzle::solid::SolidSequence::RESOLUTIONS,
-                )
-                .text("resolution")
-            } else {
-                egui::Slider::new(&mut detail.points, 1000..=2_000_000).text("points")
-            };
-            ui.add(slider.logarithmic(true));
-            reorderable(ui, inputs, |input| input.name.clone(), |_, _| {});
-            ui.weak("Open a file or pick a shape above to add it.");
-        }
-    }
-}
-
-fn messages(ui: &mut Ui, session: &mut Session) {
-    if let Some((activity, share)) = session.activity() {
-        ui.horizontal(|ui| {
-            ui.add(ProgressBar::new(share).text(activity).desired_width(245.0));
-            if ui.button("Cancel").clicked() {
-                session.cancel();
             }
         });
     }
-    for warning in session.shown.iter().flat_map(|shown| &shown.warnings) {
-        ui.colored_label(Color32::YELLOW, format!("Warning: {warning}."));
-    }
-    match &session.message {
-        Some((text, is_failure)) => ui.colored_label(
-            if *is_failure { Color32::LIGHT_RED } else { Color32::LIGHT_GRAY },
-            text,
-        ),
-        None => ui.weak("Drag to orbit, right-drag to pan, scroll to zoom."),
-    };
 }

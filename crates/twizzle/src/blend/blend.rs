@@ -4,7 +4,6 @@ use std::ops::Range;
 use nalgebra::Vector3;
 
 use super::layer::{Direction, Layer, Position, Source, TILE};
-use super::names::find;
 use super::normals::{linear_change, tilts};
 use super::paint::Paint;
 use super::weights::Wiring;
@@ -12,6 +11,7 @@ use super::{Clip, Handle, Weights};
 use crate::deform::VerticesMut;
 use crate::error::{Result, require_length};
 use crate::model::{Animation, Bind, Target};
+use crate::names::find;
 use crate::{Bounds, Mesh, Model};
 
 /// A model's morph targets, ready to evaluate. It never changes, so threads can share it.

@@ -1,8 +1,9 @@
 //! Making targets from those that a model has, and renaming and removing them.
 
-use super::{Blend, find, with_normal_deltas};
+use super::{Blend, with_normal_deltas};
 use crate::error::{Result, require, require_fractions, require_of};
 use crate::model::{Bind, Target};
+use crate::names::find;
 use crate::{Bounds, Mesh, Model, Part};
 
 /// A model counts as centred on zero if its middle is within this share of its width from there.
@@ -156,6 +157,13 @@ impl Model {
     /// The name of the target with this name or number.
     pub fn target_called(&self, name: &str) -> Result<String> {
         let names = self.target_names();
+        let is_expression = !names.contains(&name) && self.expression_names().contains(&name);
+        require_of(
+            &name,
+            !is_expression,
+            "the name",
+            "a target's, and not an expression's; mix that into a target first",
+        )?;
         find("morph target", name, &names, names.len()).map(|place| names[place].to_owned())
     }
 

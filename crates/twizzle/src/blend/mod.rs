@@ -12,7 +12,6 @@ mod correspondence;
 mod editing;
 mod interleaved;
 mod layer;
-mod names;
 mod normals;
 mod paint;
 mod pose;
@@ -23,7 +22,6 @@ pub use blend::{Blend, Delta};
 pub use clip::Clip;
 #[cfg(feature = "transfer")]
 pub use editing::Split;
-pub(crate) use names::find;
 pub(crate) use normals::{tangent_plane, with_normal_deltas};
 pub use shader::BlendShader;
 pub use weights::{Handle, Weights};

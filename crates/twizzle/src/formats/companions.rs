@@ -27,6 +27,12 @@ pub trait Companions {
 
     /// The pixels of a PNG, JPEG or WebP.
     fn decode(&mut self, bytes: &[u8]) -> Result<Image, String>;
+
+    /// Whether to decode the maps of a [`Finish`](crate::model::Finish). A job that draws nothing
+    /// can spare the time, and a glTF that is saved again still has them.
+    fn wants_maps(&self) -> bool {
+        true
+    }
 }
 
 /// Stores the files that a model needs beside it, while it is written.
@@ -46,6 +52,9 @@ pub struct NoCompanions;
 const NEEDS_IO: &str = "companion files and picture codecs come with twizzle-io";
 
 impl Companions for NoCompanions {
+    fn wants_maps(&self) -> bool {
+        false
+    }
     fn read(&mut self, _: &str, _: Role) -> Result<Vec<u8>, String> {
         Err(NEEDS_IO.to_owned())
     }

@@ -1,5 +1,6 @@
 /// How hard to look for a short pairing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "worker", derive(serde::Serialize, serde::Deserialize))]
 pub enum Quality {
     /// For previews: fewer sweeps, and exact up to 256 points.
     Fast,

@@ -2,12 +2,14 @@
 ///
 /// Refinement interpolates them, unless they are [labels](Self::is_label).
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "worker", derive(serde::Serialize, serde::Deserialize))]
 pub struct Attribute {
     /// Its name in the file.
     pub name: String,
     /// How many numbers each vertex has.
     pub width: usize,
     /// The numbers, vertex by vertex. Scanners write NaN where they have no value.
+    #[cfg_attr(feature = "worker", serde(with = "crate::worker::block"))]
     pub values: Vec<f64>,
     /// The type to save them in. With `None` it is the smallest float that keeps their digits.
     pub stored_as: Option<NumberType>,
@@ -16,6 +18,7 @@ pub struct Attribute {
 /// How a binary file stores a number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[expect(missing_docs, reason = "each is the Rust type of the same name")]
+#[cfg_attr(feature = "worker", derive(serde::Serialize, serde::Deserialize))]
 pub enum NumberType {
     I8,
     U8,

@@ -2,6 +2,7 @@ use nalgebra::{Point3, Vector3};
 
 /// An axis-aligned box.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "worker", derive(serde::Serialize, serde::Deserialize))]
 pub struct Bounds {
     /// The corner with the smallest coordinates.
     pub min: Point3<f32>,

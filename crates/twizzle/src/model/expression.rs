@@ -2,6 +2,7 @@
 
 /// What one expression does to the procedural ones of a [`Group`] while it shows.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "worker", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum Override {
     #[default]
     None,
@@ -13,6 +14,7 @@ pub(crate) enum Override {
 
 /// Expressions that a runtime drives by itself, and that others can therefore override.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "worker", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum Group {
     Mouth,
     Blink,
@@ -21,6 +23,7 @@ pub(crate) enum Group {
 
 /// One target's share in an expression.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "worker", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Bind {
     pub node: Option<usize>,
     pub target: String,
@@ -28,6 +31,7 @@ pub(crate) struct Bind {
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "worker", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Expression {
     /// A preset has its VRM 1.0 name, whatever the file's version.
     pub name: String,

@@ -2,10 +2,13 @@ use crate::error::{Result, require_at_most, require_length, require_of};
 
 /// A decoded picture: sRGB with straight alpha, row by row from the top left.
 #[derive(Clone)]
+#[cfg_attr(feature = "worker", derive(serde::Serialize, serde::Deserialize))]
 pub struct Image {
     width: u32,
     height: u32,
+    #[cfg_attr(feature = "worker", serde(with = "crate::worker::block"))]
     pixels: Vec<[u8; 4]>,
+    #[cfg_attr(feature = "worker", serde(skip))]
     file: Option<Vec<u8>>,
 }
 

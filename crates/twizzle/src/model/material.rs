@@ -5,6 +5,7 @@ use super::Image;
 
 /// What a surface looks like.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "worker", derive(serde::Serialize, serde::Deserialize))]
 pub struct Material {
     /// Its name in the file, or empty.
     pub name: String,
@@ -16,8 +17,53 @@ pub struct Material {
     pub alpha: Alpha,
     /// Whether triangles show from behind too. Default: yes, since only glTF says.
     pub double_sided: bool,
+    /// How it takes and gives light. Default: none given, which is drawn as a satin paint.
+    pub finish: Option<Finish>,
     /// Whatever else its file says of it. Default: nothing.
+    #[cfg_attr(feature = "worker", serde(skip))]
     pub source: MaterialSource,
+}
+
+/// A surface's metal, roughness, glow and bumps, as glTF has them. Its pictures use the mesh's UVs.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+#[cfg_attr(feature = "worker", derive(serde::Serialize, serde::Deserialize))]
+pub struct Finish {
+    /// From 0 to 1. Default: 0.
+    pub metal: f32,
+    /// From 0, a mirror, to 1. Default: 0.65.
+    pub roughness: f32,
+    /// Multiplies the roughness by its green, and the metal by its blue.
+    pub metal_roughness_map: Option<Texture>,
+    /// The light that it gives, in linear red, green and blue. Default: none.
+    pub glow: [f32; 3],
+    /// Multiplies the glow.
+    pub glow_map: Option<Texture>,
+    /// Normals in tangent space.
+    pub normal_map: Option<Texture>,
+    /// Multiplies their tilt. Default: 1.
+    pub normal_scale: f32,
+}
+
+impl Default for Finish {
+    fn default() -> Self {
+        Self {
+            metal: 0.0,
+            roughness: 0.65,
+            metal_roughness_map: None,
+            glow: [0.0; 3],
+            glow_map: None,
+            normal_map: None,
+            normal_scale: 1.0,
+        }
+    }
+}
+
+impl Finish {
+    /// The maps for metal and roughness, for glow and for normals.
+    pub fn maps(&self) -> [Option<&Texture>; 3] {
+        [&self.metal_roughness_map, &self.glow_map, &self.normal_map].map(Option::as_ref)
+    }
 }
 
 /// The statements and maps of an OBJ's material, kept so that saving as OBJ gives them back.
@@ -39,6 +85,7 @@ impl Default for Material {
             texture: None,
             alpha: Alpha::Opaque,
             double_sided: true,
+            finish: None,
             source: MaterialSource::default(),
         }
     }
@@ -47,20 +94,24 @@ impl Default for Material {
 impl Material {
     /// Equal for materials that are equal and share their picture.
     pub(crate) fn identity(&self) -> impl std::hash::Hash + Eq {
-        let texture = self
-            .texture
-            .as_ref()
-            .map(|texture| (Arc::as_ptr(&texture.image), texture.wrap, texture.filter));
+        let key = |texture: &Texture| (Arc::as_ptr(&texture.image), texture.wrap, texture.filter);
+        let texture = self.texture.as_ref().map(key);
+        let finish = self.finish.as_ref().map(|finish| {
+            let [red, green, blue] = finish.glow;
+            let numbers = [finish.metal, finish.roughness, red, green, blue, finish.normal_scale];
+            (numbers.map(f32::to_bits), finish.maps().map(|map| map.map(key)))
+        });
         let cutoff =
             if let Alpha::Mask(cutoff) = self.alpha { Some(cutoff.to_bits()) } else { None };
         let source = self.source.0.as_ref().map(|source| Arc::as_ptr(source).cast::<()>());
         let flags = [self.alpha == Alpha::Blend, self.double_sided];
-        (&self.name, self.color.map(f32::to_bits), texture, cutoff, flags, source)
+        (&self.name, self.color.map(f32::to_bits), texture, cutoff, flags, finish, source)
     }
 }
 
 /// What a material's alpha means.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "worker", derive(serde::Serialize, serde::Deserialize))]
 pub enum Alpha {
     /// Alpha is ignored.
     Opaque,
@@ -84,8 +135,10 @@ impl Alpha {
 
 /// A picture, and how it is laid on a surface. Clones share the pixels.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "worker", derive(serde::Serialize, serde::Deserialize))]
 pub struct Texture {
     /// The picture.
+    #[cfg_attr(feature = "worker", serde(with = "crate::worker::shared"))]
     pub image: Arc<Image>,
     /// What lies past its edges, along u and v.
     pub wrap: [Wrap; 2],
@@ -95,7 +148,7 @@ pub struct Texture {
 
 impl Texture {
     /// The colour of the pixel at a place, from 0 to 1.
-    pub(crate) fn color_at(&self, uv: [f32; 2]) -> [f32; 4] {
+    pub fn color_at(&self, uv: [f32; 2]) -> [f32; 4] {
         let [x, y] = [(0, self.image.width()), (1, self.image.height())].map(|(axis, size)| {
             let place = match self.wrap[axis] {
                 Wrap::Repeat => uv[axis].rem_euclid(1.0),
@@ -123,6 +176,7 @@ impl From<Arc<Image>> for Texture {
 
 /// What lies past a texture's edge.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "worker", derive(serde::Serialize, serde::Deserialize))]
 pub enum Wrap {
     /// The picture again.
     Repeat,
@@ -134,6 +188,7 @@ pub enum Wrap {
 
 /// What lies between a texture's pixels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "worker", derive(serde::Serialize, serde::Deserialize))]
 pub enum Filter {
     /// The nearest pixel.
     Nearest,

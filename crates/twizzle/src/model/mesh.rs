@@ -17,16 +17,24 @@ use crate::error::{
 /// # Ok::<(), twizzle::Error>(())
 /// ```
 #[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "worker", derive(serde::Serialize, serde::Deserialize))]
 pub struct Mesh {
     // An absent attribute is an empty list.
+    #[cfg_attr(feature = "worker", serde(with = "crate::worker::block"))]
     pub(crate) positions: Vec<[f32; 3]>,
+    #[cfg_attr(feature = "worker", serde(with = "crate::worker::block"))]
     pub(crate) normals: Vec<[f32; 3]>,
+    #[cfg_attr(feature = "worker", serde(with = "crate::worker::block"))]
     pub(crate) tangents: Vec<[f32; 4]>,
+    #[cfg_attr(feature = "worker", serde(with = "crate::worker::block"))]
     pub(crate) uvs: Vec<[f32; 2]>,
+    #[cfg_attr(feature = "worker", serde(with = "crate::worker::block"))]
     pub(crate) colors: Vec<[f32; 4]>,
     pub(crate) attributes: Vec<Attribute>,
     pub(crate) targets: Vec<Target>,
+    #[cfg_attr(feature = "worker", serde(with = "crate::worker::block"))]
     pub(crate) file_indices: Vec<u32>,
+    #[cfg_attr(feature = "worker", serde(with = "crate::worker::block"))]
     pub(crate) triangles: Vec<[u32; 3]>,
     pub(crate) lines: Vec<[u32; 2]>,
     /// Attributes that have one number for each triangle.

@@ -15,6 +15,8 @@ mod merge;
 mod mesh;
 #[expect(clippy::module_inception, reason = "a file is named for its type")]
 mod model;
+#[cfg(any(feature = "show", feature = "transfer"))]
+mod picking;
 mod polyline;
 mod remap;
 mod seams;
@@ -34,7 +36,7 @@ pub(crate) use expression::{Bind, Expression, Group, Override};
 pub use flipbook::Flipbook;
 pub(crate) use history::{Conversion, Edit, Warp};
 pub use image::{Image, color_byte, linear_to_srgb, srgb_to_linear};
-pub use material::{Alpha, Filter, Material, MaterialSource, Texture, Wrap};
+pub use material::{Alpha, Filter, Finish, Material, MaterialSource, Texture, Wrap};
 pub(crate) use merge::tinted;
 pub use mesh::Mesh;
 #[cfg(feature = "gltf")]

@@ -8,6 +8,7 @@ use super::{Bounds, Edit, Material, Mesh};
 
 /// One mesh of a model, with its name and look.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "worker", derive(serde::Serialize, serde::Deserialize))]
 pub struct Part {
     /// Its name in the file, or empty.
     pub name: String,
@@ -21,7 +22,9 @@ pub struct Part {
 
 /// A part's place in its file's own structure, through which an edit is written back into a glTF.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "worker", derive(serde::Serialize, serde::Deserialize))]
 pub struct Source {
+    #[cfg_attr(feature = "worker", serde(skip))]
     pub(crate) transform: Affine3<f64>,
     pub(crate) link: Option<Link>,
     /// The OBJ object that the part is a named group of, or empty.
@@ -41,6 +44,7 @@ impl Source {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "worker", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Link {
     /// Tells apart parts that were moved here from another model.
     pub document: u64,
@@ -61,6 +65,7 @@ pub(crate) struct Link {
 /// # Ok::<(), twizzle::Error>(())
 /// ```
 #[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "worker", derive(serde::Serialize, serde::Deserialize))]
 pub struct Model {
     /// The parts, in the file's order.
     pub parts: Vec<Part>,
@@ -73,6 +78,7 @@ pub struct Model {
     pub comments: Vec<String>,
     /// What the file has but does not show: levels of detail, other scenes and hidden nodes. Edits
     /// apply to these too, but they are not measured or drawn.
+    #[cfg_attr(feature = "worker", serde(skip))]
     pub(crate) hidden_parts: Vec<Part>,
     /// It is a VRM. Its expressions drive the morph targets, so a pose must not remove those.
     pub(crate) is_avatar: bool,
@@ -82,10 +88,12 @@ pub struct Model {
     /// Some of the file's faces had more than three corners.
     pub(crate) had_polygons: bool,
     /// All that a format's reader kept for its writer.
+    #[cfg_attr(feature = "worker", serde(skip))]
     pub(crate) document: Option<Arc<dyn Any + Send + Sync>>,
     /// Named animations of morph weights.
     pub(crate) animations: Vec<super::Animation>,
     /// What has been done to the whole since it was read.
+    #[cfg_attr(feature = "worker", serde(skip))]
     pub(crate) history: Vec<Edit>,
 }
 

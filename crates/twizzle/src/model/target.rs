@@ -12,13 +12,18 @@ use crate::error::{Result, require_all_finite, require_finite, require_length};
 /// # Ok::<(), twizzle::Error>(())
 /// ```
 #[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "worker", derive(serde::Serialize, serde::Deserialize))]
 pub struct Target {
     pub(crate) name: String,
     pub(crate) weight: f32,
     /// Ascending. The lists below go with this one, unless they are empty.
+    #[cfg_attr(feature = "worker", serde(with = "crate::worker::block"))]
     pub(crate) vertices: Vec<u32>,
+    #[cfg_attr(feature = "worker", serde(with = "crate::worker::block"))]
     pub(crate) positions: Vec<[f32; 3]>,
+    #[cfg_attr(feature = "worker", serde(with = "crate::worker::block"))]
     pub(crate) normals: Vec<[f32; 3]>,
+    #[cfg_attr(feature = "worker", serde(with = "crate::worker::block"))]
     pub(crate) tangents: Vec<[f32; 3]>,
     /// Changes of colour, of UV and of the mesh's attributes of the same names. These are rare,
     /// so they have numbers for every vertex.

@@ -1,6 +1,7 @@
 //! Animations of morph weights, as a file has them.
 
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "worker", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum Interpolation {
     Step,
     Linear,
@@ -8,6 +9,7 @@ pub(crate) enum Interpolation {
 }
 
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "worker", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Animation {
     pub name: String,
     /// Its place among its file's animations, unless it came from another model.
@@ -18,6 +20,7 @@ pub(crate) struct Animation {
 
 /// The weights of one node's targets over time.
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "worker", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Track {
     /// `None` stands for all the parts that have no node.
     pub node: Option<usize>,

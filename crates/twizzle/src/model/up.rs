@@ -2,6 +2,11 @@ use nalgebra::{Matrix3, Rotation3};
 
 /// Which way is up in a model's coordinates.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "lowercase")
+)]
 pub enum Up {
     /// +Y, as in glTF and most OBJ files.
     #[default]

@@ -7,6 +7,7 @@ use crate::matching::Quality;
 /// How a [`Sequence`](super::Sequence) of point morphs, or a `SolidSequence`, is made and timed.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "worker", derive(serde::Serialize, serde::Deserialize))]
 pub struct Choreography {
     /// How many points every shape of a point morph becomes. Default: 100,000.
     pub points: usize,

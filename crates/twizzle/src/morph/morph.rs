@@ -37,8 +37,11 @@ const WORTH_THREADS: usize = 50_000;
 /// # Ok::<(), twizzle::Error>(())
 /// ```
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "worker", derive(serde::Serialize, serde::Deserialize))]
 pub struct Morph {
+    #[cfg_attr(feature = "worker", serde(with = "crate::worker::shared"))]
     from: Arc<Mesh>,
+    #[cfg_attr(feature = "worker", serde(with = "crate::worker::shared"))]
     to: Arc<Mesh>,
     motion: Motion,
     /// The axis that a stagger runs down.

@@ -26,6 +26,7 @@ use crate::{Bounds, Mesh, Up};
 /// # Ok::<(), twizzle::Error>(())
 /// ```
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "worker", derive(serde::Serialize, serde::Deserialize))]
 pub struct Sequence {
     /// The morph from each shape to the next.
     pub(super) morphs: Vec<Morph>,

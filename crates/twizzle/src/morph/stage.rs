@@ -9,6 +9,7 @@ use crate::{Bounds, Model, Up};
 
 /// Where the shapes of a sequence stand.
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "worker", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Stage {
     pub up: Up,
     pub origin: [f64; 3],

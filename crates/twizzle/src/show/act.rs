@@ -39,6 +39,34 @@ pub struct Pose {
     ends: [Weights; 2],
 }
 
+/// The blend is made again on arrival, and the report stays behind.
+#[cfg(feature = "worker")]
+impl serde::Serialize for Act {
+    fn serialize<S: serde::Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        (&self.model, &self.stack, self.is_coarse, self.copies, self.staging).serialize(out)
+    }
+}
+
+#[cfg(feature = "worker")]
+impl<'de> serde::Deserialize<'de> for Act {
+    fn deserialize<D: serde::Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        let (model, stack, is_coarse, copies, staging) = serde::Deserialize::deserialize(from)?;
+        let blend = Blend::new(&model);
+        let weights = blend.weights();
+        Ok(Self {
+            model,
+            stack,
+            blend,
+            is_coarse,
+            copies,
+            report: None,
+            staging,
+            weights,
+            clip: None,
+        })
+    }
+}
+
 impl Act {
     /// Gives the model normals if it has none, also a cloud, and refines it for the stack.
     pub fn new(model: Model, stack: Vec<Deformer>) -> Result<Self> {

@@ -1,7 +1,8 @@
 use nalgebra::Point3;
 
+use super::outline::{Outline, Thinning};
 use super::{Pose, Show};
-use crate::error::Result;
+use crate::error::{Result, require};
 use crate::view::Orbit;
 use crate::{Bounds, Deform, Up};
 
@@ -20,7 +21,22 @@ const THIN: f32 = 0.1;
 impl Show {
     /// A camera from which the whole loop stays in the picture, however it circles.
     pub fn framing(&self) -> Result<Orbit> {
+        self.outline(None, None).map(|outline| outline.orbit)
+    }
+
+    /// The space that it fills at one phase, or else through its whole loop. With a `part`'s name,
+    /// its material's or its number, only that part of a model counts.
+    pub fn outline(&self, phase: Option<f64>, part: Option<&str>) -> Result<Outline> {
+        let mut ranges = Vec::new();
+        if let Self::Model(act) = self {
+            let picked = act.model().parts_called(part.as_slice())?;
+            ranges.extend(
+                act.blend().parts().zip(picked).filter_map(|(range, is)| is.then_some(range)),
+            );
+        }
+        require(part.is_none() || !ranges.is_empty(), "the aim of a morph's camera", "a point")?;
         let moments = match self {
+            _ if phase.is_some() => 1,
             Self::Morph(sequence) => MOMENTS / 3 * sequence.shapes().count() as u32,
             Self::Solid(sequence) => SOLID_MOMENTS * sequence.morphs().len() as u32,
             Self::Model(_) => self.duration().map_or(1, |_| MOMENTS),
@@ -31,12 +47,15 @@ impl Show {
         let mut each_moment = |visit: &mut dyn FnMut(&[[f32; 3]])| {
             (0..moments).try_for_each(|moment| {
                 self.positions_at(
-                    f64::from(moment) / f64::from(moments),
+                    phase.unwrap_or(f64::from(moment) / f64::from(moments)),
                     &mut points,
                     &mut spare,
                     &mut pose,
                 )
-                .map(|()| visit(&points))
+                .map(|()| match self {
+                    Self::Model(_) => ranges.iter().for_each(|range| visit(&points[range.clone()])),
+                    Self::Morph(_) | Self::Solid(_) => visit(&points),
+                })
             })
         };
         let mut bounds = None;
@@ -52,7 +71,9 @@ impl Show {
         let mut orbit = Orbit::framing(bounds, up);
         let mut reach = 0_f32;
         let scale = orbit.radius.recip();
+        let mut thinning = Thinning::new(bounds);
         each_moment(&mut |points| {
+            thinning.add(points);
             reach = points.iter().fold(reach, |most, &point| {
                 ((Point3::from(point) - bounds.center()) * scale).norm_squared().max(most)
             })
@@ -66,7 +87,7 @@ impl Show {
             orbit.yaw = self.staging().edge_on_yaw;
         }
         orbit.yaw += self.front_yaw();
-        Ok(orbit)
+        Ok(Outline { bounds, orbit, points: thinning.finish() })
     }
 
     fn positions_at(

@@ -2,6 +2,7 @@
 
 mod act;
 mod framing;
+mod outline;
 mod saving;
 mod staging;
 
@@ -9,6 +10,7 @@ use std::ops::ControlFlow;
 use std::time::Duration;
 
 pub use act::{Act, Pose};
+pub use outline::Outline;
 pub use staging::Staging;
 
 use crate::error::Result;
@@ -30,6 +32,7 @@ use crate::solid::SolidSequence;
 /// # Ok::<(), twizzle::Error>(())
 /// ```
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "worker", derive(serde::Serialize, serde::Deserialize))]
 pub enum Show {
     /// One model, deforming or playing a weight clip.
     Model(Box<Act>),

@@ -9,6 +9,7 @@ use std::time::Duration;
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "worker", derive(serde::Serialize, serde::Deserialize))]
 pub struct Staging {
     /// How long deformers take to swell and fade. Default: 3 seconds.
     pub period: Duration,

@@ -24,11 +24,14 @@ const SCAN_DENSITY: usize = 3;
 const POINTS: usize = 16_384;
 
 #[derive(Debug)]
+#[cfg_attr(feature = "worker", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Body {
     /// The shape as it looks at rest, in the sequence's space.
+    #[cfg_attr(feature = "worker", serde(with = "crate::worker::shared"))]
     pub model: Arc<Model>,
     pub field: Field,
     /// Evenly spread points inside, in cells from their centroid.
+    #[cfg_attr(feature = "worker", serde(with = "crate::worker::block"))]
     pub points: Vec<[f32; 3]>,
     /// The box round the surface, likewise.
     pub bounds: Bounds,

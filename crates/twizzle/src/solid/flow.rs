@@ -31,6 +31,7 @@ const LEAST_CROWD: f32 = 6e-5;
 pub(super) type Ways = Volume<[f32; 4]>;
 
 #[derive(Debug)]
+#[cfg_attr(feature = "worker", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Flow {
     keys: Vec<Ways>,
     /// Nodes for each cell of the morph's grid.

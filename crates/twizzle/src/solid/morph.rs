@@ -44,8 +44,11 @@ const WORTH_THREADS: usize = 4096;
 ///
 /// Cloning one is cheap: what it has prepared is shared.
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "worker", derive(serde::Serialize, serde::Deserialize))]
 pub struct SolidMorph {
+    #[cfg_attr(feature = "worker", serde(with = "crate::worker::shared_pair"))]
     bodies: [Arc<Body>; 2],
+    #[cfg_attr(feature = "worker", serde(with = "crate::worker::shared"))]
     flow: Arc<Flow>,
     /// It runs from the second body to the first.
     pub(super) is_reversed: bool,

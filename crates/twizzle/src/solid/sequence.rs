@@ -18,6 +18,7 @@ const CREASE: f32 = 40_f32.to_radians();
 /// Solids that rest and morph in turn, as a pure function of time. It is the counterpart of the
 /// point morph's [`Sequence`](crate::Sequence); the [module's overview](super) has an example.
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "worker", derive(serde::Serialize, serde::Deserialize))]
 pub struct SolidSequence {
     /// The morph from each shape to the next.
     morphs: Vec<SolidMorph>,

@@ -31,6 +31,7 @@ pub(super) fn node_of(brick: Place, local: Place) -> Place {
 
 /// A box of items, with x running fastest.
 #[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "worker", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Volume<T> {
     pub size: Place,
     pub items: Vec<T>,

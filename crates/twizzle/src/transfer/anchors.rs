@@ -36,8 +36,10 @@ const MOST_NEIGHBORS: usize = 16;
 pub(super) fn choose(surface: &Surface, follower: &mut Follower, reach: f32) -> Vec<Anchor> {
     let mut anchors = surface.closest(&follower.points);
     let touching = TOUCHING * surface.moving.size().norm();
-    face_the_same_way(surface, follower, &mut anchors, reach, touching);
+    let pieces = follower.pieces();
+    face_the_same_way(surface, follower, &pieces, &mut anchors, reach, touching);
     Judge { surface, follower, reach, touching }.settle(&mut anchors);
+    super::bristles::root(follower, &pieces, &mut anchors, surface.moving.size().norm());
     open_slits(surface, follower, &mut anchors, touching);
     anchors
 }
@@ -47,11 +49,11 @@ pub(super) fn choose(surface: &Surface, follower: &mut Follower, reach: f32) -> 
 fn face_the_same_way(
     surface: &Surface,
     follower: &mut Follower,
+    pieces: &[u32],
     anchors: &mut [Anchor],
     reach: f32,
     touching: f32,
 ) {
-    let pieces = follower.pieces();
     let near = Vec::from_iter((0..anchors.len()).filter(|&point| anchors[point].distance < reach));
     let means = |value: &dyn Fn(usize) -> f32| {
         let mut sums = vec![(0.0, 0.0); pieces.iter().max().map_or(0, |&last| last as usize + 1)];

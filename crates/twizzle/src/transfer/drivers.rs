@@ -11,6 +11,8 @@ pub(super) struct Route<'a> {
     pub leaders: &'a [Option<usize>],
     pub followers: &'a [Option<usize>],
     pub names: &'a [String],
+    /// The names as they were given, which may be expressions'.
+    pub asked: &'a [&'a str],
     /// Both are one file, so the clips and expressions are there already.
     pub is_same_file: bool,
 }
@@ -35,17 +37,23 @@ impl Route<'_> {
                     }
                 }
             }
+            // Joined with a clip that has its own way to the same motion, it would double that.
+            let moves_others = |track: &crate::model::Track| {
+                self.followers.contains(&track.node)
+                    && track.targets.iter().any(|it| !self.names.contains(it))
+            };
+            let clashes =
+                |own: &Animation| own.name == animation.name && own.tracks.iter().any(moves_others);
+            let is_apart = !self.is_same_file && onto.animations.iter().any(clashes);
+            let name =
+                format!("{}{}", animation.name, if is_apart { " (transferred)" } else { "" });
             let is_same = |own: &&mut Animation| {
-                own.name == animation.name && (!self.is_same_file || own.number == animation.number)
+                own.name == name && (!self.is_same_file || own.number == animation.number)
             };
             match onto.animations.iter_mut().find(is_same) {
                 Some(own) => own.tracks.extend(tracks),
                 None if tracks.is_empty() => {}
-                None => onto.animations.push(Animation {
-                    name: animation.name.clone(),
-                    number: None,
-                    tracks,
-                }),
+                None => onto.animations.push(Animation { name, number: None, tracks }),
             }
         }
     }
@@ -66,13 +74,13 @@ impl Route<'_> {
                     }
                 }
             }
-            if shares.is_empty() {
+            let is_whole = expression.binds.iter().all(|bind| {
+                self.names.contains(&bind.target) || !self.leaders.contains(&bind.node)
+            });
+            if shares.is_empty() || !(is_whole || self.is_same_file) {
                 continue;
             } else if !onto.is_avatar {
-                let is_whole = expression.binds.iter().all(|bind| {
-                    self.names.contains(&bind.target) || !self.leaders.contains(&bind.node)
-                });
-                if is_whole && !onto.target_names().contains(&expression.name.as_str()) {
+                if !onto.target_names().contains(&expression.name.as_str()) {
                     onto.mix_target(&expression.name, &shares)?;
                 }
                 continue;
@@ -85,6 +93,22 @@ impl Route<'_> {
                 onto.expressions.len() - 1
             });
             let own = &mut onto.expressions[place];
+            let is_on_follower = |bind: &Bind| self.followers.contains(&bind.node);
+            let is_asked = expression
+                .aliases
+                .iter()
+                .chain([&expression.name])
+                .any(|it| self.asked.contains(&it.as_str()));
+            if !self.is_same_file && is_asked {
+                own.binds.retain(|bind| !is_on_follower(bind));
+            } else if !self.is_same_file
+                && own
+                    .binds
+                    .iter()
+                    .any(|bind| is_on_follower(bind) && !self.names.contains(&bind.target))
+            {
+                continue;
+            }
             if own.binds.is_empty() {
                 // Exporters write every preset, used or not, so its rules were never chosen.
                 own.is_binary = expression.is_binary;

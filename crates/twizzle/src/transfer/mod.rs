@@ -4,6 +4,7 @@
 //! does, and what stands off the surface turns with it. See [`Transfer`].
 
 mod anchors;
+mod bristles;
 mod closest;
 mod drivers;
 mod follower;

@@ -1,7 +1,3 @@
-use crate::Part;
-use crate::blend::find;
-use crate::error::Result;
-
 /// Which parts a [`Transfer`](super::Transfer) ties together, and how.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -18,33 +14,4 @@ pub struct Options {
     /// has the targets. They follow fully up to 40% of it. Default: a quarter of the diagonal of the
     /// parts that move.
     pub reach: Option<f32>,
-}
-
-/// Whether each part is among those named. No names pick all.
-pub(super) fn picked(parts: &[&Part], names: &[String]) -> Result<Vec<bool>> {
-    let mut is_picked = vec![names.is_empty(); parts.len()];
-    let known = Vec::from_iter(
-        parts
-            .iter()
-            .map(|part| part.name.as_str())
-            .chain(parts.iter().map(|part| part.material.name.as_str())),
-    );
-    for name in names {
-        let first = find("part", name, &known, parts.len()).map_err(without_repeats)?;
-        is_picked[first % parts.len()] = true;
-        // A material's name counts only if no part has that name.
-        let same_kind = &known[first - first % parts.len()..][..parts.len()];
-        for (is_picked, known) in is_picked.iter_mut().zip(same_kind) {
-            *is_picked |= known == name;
-        }
-    }
-    Ok(is_picked)
-}
-
-fn without_repeats(mut error: crate::Error) -> crate::Error {
-    if let crate::Error::UnknownName { close, .. } = &mut error {
-        close.retain(|name| !name.is_empty());
-        close.dedup();
-    }
-    error
 }

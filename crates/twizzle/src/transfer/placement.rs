@@ -19,6 +19,12 @@ const KEPT: f32 = 0.85;
 /// match to nothing.
 const MOST_RESCALING: f64 = 1.5;
 
+/// A mean gap under this share of the radius needs no second look.
+const GOOD_FIT: f64 = 0.01;
+
+/// Another stance must leave a gap this many times smaller.
+const CLEARLY: f64 = 2.0;
+
 #[derive(Clone, Copy)]
 pub(super) struct Placement {
     turn: Matrix3<f64>,
@@ -39,12 +45,28 @@ impl Placement {
         }
     }
 
-    /// Stands the follower the same way up, lays its box on the surface's, and then closes the gap.
+    /// Stands the follower as its file says or, if that fits badly, as a file may have got it wrong.
     pub fn fitted(from: &Model, onto: &Model, surface: &Surface, meshes: &[&Mesh]) -> Self {
         let upright = |up: Up| up.rotation_to(Up::Y).into_inner().cast::<f64>();
-        let turn = upright(from.up).transpose()
-            * half_turn(from.faces_backward != onto.faces_backward)
-            * upright(onto.up);
+        let fit = |stance: Matrix3<f64>| {
+            Self::fitted_as(upright(from.up).transpose() * stance, surface, meshes)
+        };
+        let stated = half_turn(from.faces_backward != onto.faces_backward) * upright(onto.up);
+        let (first, first_gap) = fit(stated);
+        if first_gap * first.scale < GOOD_FIT * f64::from(surface.moving.radius()) {
+            return first;
+        }
+        let others = [Matrix3::identity(), upright(Up::Z), upright(Up::Z).transpose()];
+        let others =
+            others.into_iter().flat_map(|it| [it, half_turn(true) * it]).filter(|it| *it != stated);
+        others
+            .map(fit)
+            .fold((first, first_gap / CLEARLY), |best, it| if it.1 < best.1 { it } else { best })
+            .0
+    }
+
+    /// Lays the turned follower's box on the surface's, and then closes the gap.
+    fn fitted_as(turn: Matrix3<f64>, surface: &Surface, meshes: &[&Mesh]) -> (Self, f64) {
         let unfitted = Self { turn, scale: 1.0, shift: Vector3::zeros() };
         let count: usize = meshes.iter().map(|mesh| mesh.positions.len()).sum();
         let all = || meshes.iter().flat_map(|mesh| &mesh.positions).copied();
@@ -54,7 +76,7 @@ impl Placement {
         let whole = Bounds::of(&Vec::from_iter(
             surface.points.iter().map(|&point| <[f32; 3]>::from(point)),
         ));
-        let (Some(own), Some(whole)) = (own, whole) else { return unfitted };
+        let (Some(own), Some(whole)) = (own, whole) else { return (unfitted, 0.0) };
 
         // The follower may match the whole model, or only its face.
         let fits = [whole, surface.moving].map(|bounds| {
@@ -63,7 +85,7 @@ impl Placement {
             let shift = bounds.center().coords.cast() - own.center().coords.cast() * scale;
             Self { turn, scale, shift }.improved(surface, &samples)
         });
-        if fits[0].1 <= fits[1].1 { fits[0].0 } else { fits[1].0 }
+        if fits[0].1 <= fits[1].1 { fits[0] } else { fits[1] }
     }
 
     /// Also returns the mean distance that is left, in the follower's units.

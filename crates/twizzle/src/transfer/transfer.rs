@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use super::drivers::Route;
 use super::follower::Follower;
-use super::options::{Options, picked};
+use super::options::Options;
 use super::placement::Placement;
 use super::surface::Surface;
 use super::turning::Patch;
@@ -52,6 +52,7 @@ pub struct Transfer<'a> {
     /// For each part that follows, its number and the tie of each vertex.
     followers: Vec<(usize, Vec<u32>)>,
     placement: Placement,
+    gap: f64,
     is_same_file: bool,
 }
 
@@ -72,7 +73,7 @@ impl<'a> Transfer<'a> {
     /// [`Error::Apart`] if no vertex is within reach.
     pub fn bind(from: &'a Model, onto: &Model, options: &Options) -> Result<Self> {
         let onto_parts = Vec::from_iter(onto.all_parts());
-        let follows = picked(&onto_parts, &options.onto_parts)?;
+        let follows = onto.parts_called(&options.onto_parts)?;
         let numbers = Vec::from_iter((0..follows.len()).filter(|&part| follows[part]));
         let meshes = Vec::from_iter(numbers.iter().map(|&part| &onto_parts[part].mesh));
         require(
@@ -87,7 +88,7 @@ impl<'a> Transfer<'a> {
         )?;
 
         let mut leaders = Vec::from_iter(&from.parts);
-        let mut leads = picked(&leaders, &options.from_parts)?.into_iter();
+        let mut leads = from.parts_called(&options.from_parts)?.into_iter();
         let is_chosen = !options.from_parts.is_empty() || options.onto_parts.is_empty();
         leaders.retain(|part| {
             let is_follower = || {
@@ -136,13 +137,13 @@ impl<'a> Transfer<'a> {
         for (anchor, point) in anchors.iter().zip(&follower.points) {
             let near = ((1.0 - anchor.distance / reach) / (1.0 - FULLY)).clamp(0.0, 1.0);
             let near = if near > 0.0 { near * near * (3.0 - 2.0 * near) } else { 0.0 };
-            let stands_off = near > 0.0 && anchor.distance > NEGLIGIBLE * size;
+            let offset = point - surface.position(anchor);
+            let stands_off = near > 0.0 && offset.norm() > NEGLIGIBLE * size;
             let corners = surface.corners(anchor);
             for &corner in if stands_off { &corners[..] } else { &[] } {
-                radii[corner as usize] = radii[corner as usize].max(anchor.distance);
+                radii[corner as usize] = radii[corner as usize].max(offset.norm());
             }
-            let offset =
-                if stands_off { point - surface.position(anchor) } else { Vector::zeros() };
+            let offset = if stands_off { offset } else { Vector::zeros() };
             ties.push(Tie { corners, weights: anchor.weights.map(|weight| weight * near), offset });
         }
         let patches = tabulate(radii.len(), |point| {
@@ -164,6 +165,8 @@ impl<'a> Transfer<'a> {
             from,
             leaders,
             surface,
+            gap: anchors.iter().map(|it| f64::from(it.distance / size)).sum::<f64>()
+                / anchors.len() as f64,
             ties,
             placement,
         })
@@ -178,6 +181,11 @@ impl<'a> Transfer<'a> {
         ]
     }
 
+    /// The vertices' mean distance from the surface, as a share of the diagonal of the parts that move.
+    pub fn gap(&self) -> f64 {
+        self.gap
+    }
+
     /// How many times larger the model that gets the targets was found to be. It is 1 without [`Options::fit`].
     pub fn scale(&self) -> f64 {
         self.placement.scale.recip()
@@ -186,20 +194,23 @@ impl<'a> Transfer<'a> {
     /// Gives the model that was bound all the targets, in place of any with the same names. Their
     /// default weights, clips and expressions go with them. A part that none moves is left alone.
     ///
+    /// Its own clips and expressions stay as they are where they move other targets of those parts.
     /// A model that is no VRM cannot hold expressions, so it gets one more target for each. Returns
     /// how many of the targets move anything.
     pub fn apply(&self, onto: &mut Model) -> Result<usize> {
         self.apply_named(&[], onto)
     }
 
-    /// Likewise for some targets, by name or number, and for those of any expressions named.
+    /// Likewise for some targets, by name or number, and for those of any expressions named. Those
+    /// expressions replace the model's own.
     pub fn apply_named(&self, names: &[&str], onto: &mut Model) -> Result<usize> {
         let parts = Vec::from_iter(onto.all_parts());
         for (part, ties) in &self.followers {
             let count = parts.get(*part).map_or(0, |part| part.mesh.positions.len());
             require_length("vertices", ties.len(), count)?;
         }
-        let names = self.targets_among(names)?;
+        let asked = names;
+        let names = self.targets_among(asked)?;
         let mut by_part = vec![Vec::new(); self.followers.len()];
         let runs = map(names.chunks(names.len().div_ceil(MOST_RUNS).max(1)).collect(), |run| {
             self.carry(run)
@@ -235,6 +246,7 @@ impl<'a> Transfer<'a> {
             leaders: &self.leading_nodes(),
             followers: &followers,
             names: &names,
+            asked,
             is_same_file: self.is_same_file,
         };
         route.carry_clips(onto);

@@ -197,3 +197,35 @@ fn a_part_of_the_same_file_follows_and_keeps_its_own_animation() {
     assert_abs_diff_eq!(moved(&model, &[("Talk", 0.4)])[..], [0.2, 0.4, 0.1], epsilon = 1e-5);
     assert_abs_diff_eq!(moved(&model, &[("Talk", 1.0)])[..], [0.5, 1.0, 8.25], epsilon = 1e-5);
 }
+
+#[test]
+fn a_lash_follows_its_root() {
+    let from = with_target(ball(1.0, 80), |_, p| P::z() * 0.2 * f32::from(p.y < 0.05));
+    let stations = (0..5).map(|step| P::new(0.0, 0.05 * step as f32, 1.0 + 0.03 * step as f32));
+    let positions = stations.flat_map(|p| [p, p + 0.02 * P::x()]).map(Into::into).collect();
+    let triangles =
+        (0..4).flat_map(|step| [[0, 1, 2], [1, 3, 2]].map(|it| it.map(|corner| 2 * step + corner)));
+    let all =
+        carried(from, Mesh::new(positions, triangles.collect()).unwrap(), &Options::default());
+    let length = |end: fn(&(P, P)) -> P| (end(&all[8]) - end(&all[0])).norm();
+    assert!(all[0].1.z > 0.19);
+    assert_abs_diff_eq!(length(|(p, delta)| p + delta), length(|it| it.0), epsilon = 0.01);
+}
+
+#[test]
+fn an_avatar_that_has_its_own_motions_does_not_get_them_twice() {
+    let gltf = face(old_vrm());
+    let mut own = gltf.clone();
+    own.json["meshes"][0]["extras"]["targetNames"] = json!(["a", "b", "c"]);
+    let from = gltf.model();
+    for names in [&[][..], &["happy"], &["shut"]] {
+        let mut onto = own.model();
+        Transfer::bind(&from, &onto, &Options::default())
+            .unwrap()
+            .apply_named(names, &mut onto)
+            .unwrap();
+        for pose in [("happy", 1.0), ("Talk", 0.5)] {
+            assert_eq!(moved(&reloaded(&onto), &[pose]), moved(&from, &[pose]));
+        }
+    }
+}

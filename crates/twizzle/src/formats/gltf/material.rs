@@ -1,4 +1,4 @@
-//! The part of a glTF material that a model knows: its base colour.
+//! The part of a glTF material that a model knows: its base colour and its finish.
 
 use std::io;
 use std::sync::Arc;
@@ -13,23 +13,28 @@ use crate::formats::companions::{Pictures, encoded};
 use crate::formats::error::Result;
 use crate::formats::text::quoted;
 use crate::formats::{Attachments, Companions};
-use crate::model::{Alpha, Filter, Material, Texture, Wrap, linear_to_srgb, srgb_to_linear};
+use crate::model::{
+    Alpha, Filter, Finish, Material, Texture, Wrap, linear_to_srgb, srgb_to_linear,
+};
 
 const WRAPS: [(Wrap, usize); 3] =
     [(Wrap::Repeat, 10497), (Wrap::Mirror, 33648), (Wrap::Clamp, 33071)];
+const SPECULAR_GLOSSINESS: &str = "KHR_materials_pbrSpecularGlossiness";
+const GLOW_STRENGTH: &str = "KHR_materials_emissive_strength";
 const NEAREST: usize = 9728;
 const LINEAR: usize = 9729;
 const TRILINEAR: usize = 9987;
 
 /// The object that holds a material's base colour, and the keys of its factor and its texture.
 fn base_color<'a>(material: &Item<'a>) -> (Item<'a>, &'static str, &'static str) {
-    match material.extension("KHR_materials_pbrSpecularGlossiness") {
+    match material.extension(SPECULAR_GLOSSINESS) {
         Some(older) => (older, "diffuseFactor", "diffuseTexture"),
         None => (material.get("pbrMetallicRoughness"), "baseColorFactor", "baseColorTexture"),
     }
 }
 
 /// Where a mesh's UVs come from: the set that the base colour texture uses, through its transform.
+#[derive(PartialEq)]
 pub(super) struct UvSource {
     pub semantic: String,
     transform: Matrix3<f64>,
@@ -45,7 +50,10 @@ impl UvSource {
     pub fn of(primitive: &Item<'_>) -> Result<Self> {
         let Some(material) = primitive.optional("material") else { return Ok(Self::default()) };
         let (owner, _, texture) = base_color(&material.follow("materials")?);
-        let info = owner.get(texture);
+        Self::of_texture(&owner.get(texture))
+    }
+
+    fn of_texture(info: &Item<'_>) -> Result<Self> {
         let extension = info.get("extensions").get("KHR_texture_transform");
         let angle = extension.optional("rotation").map_or(Ok(0.0), |angle| angle.number())?;
         let transform = Matrix3::new_translation(&extension.numbers_or("offset", [0.0; 2])?.into())
@@ -120,8 +128,45 @@ impl MaterialReader<'_> {
                 _ => Alpha::Opaque,
             },
             double_sided: material.value["doubleSided"] == true,
+            finish: self.finish(&material, &UvSource::of(primitive)?),
             ..Material::default()
         })
+    }
+
+    /// A faulty value or map costs only itself, and so does a map that needs other UVs.
+    fn finish(&mut self, material: &Item<'_>, uvs: &UvSource) -> Option<Finish> {
+        if material.extension("KHR_materials_unlit").is_some() {
+            return None;
+        }
+        let mut map = |info: Item<'_>| {
+            let is_wanted = self.companions.wants_maps()
+                && UvSource::of_texture(&info).is_ok_and(|own| own == *uvs);
+            is_wanted.then(|| self.texture(&info).ok().flatten()).flatten()
+        };
+        let number = |item: Item<'_>| item.number().map_or(1.0, |number| number as f32);
+        let strength = material.get("extensions").get(GLOW_STRENGTH).get("emissiveStrength");
+        let strength = number(strength).max(0.0);
+        let glow = material.numbers_or("emissiveFactor", [0.0; 3]).unwrap_or_default();
+        let mut finish = Finish {
+            glow: glow.map(|channel| channel.clamp(0.0, 1.0) as f32 * strength),
+            glow_map: map(material.get("emissiveTexture")),
+            normal_map: map(material.get("normalTexture")),
+            normal_scale: number(material.get("normalTexture").get("scale")),
+            ..Finish::default()
+        };
+        if finish.glow_map.is_none() && material.optional("emissiveTexture").is_some() {
+            finish.glow = [0.0; 3];
+        }
+        let pbr = material.get("pbrMetallicRoughness");
+        finish.metal_roughness_map = map(pbr.get("metallicRoughnessTexture"));
+        // Without their map, the factors would make all of it a rough metal.
+        let lacks_map = finish.metal_roughness_map.is_none()
+            && pbr.optional("metallicRoughnessTexture").is_some();
+        if !lacks_map && material.extension(SPECULAR_GLOSSINESS).is_none() {
+            finish.metal = number(pbr.get("metallicFactor")).clamp(0.0, 1.0);
+            finish.roughness = number(pbr.get("roughnessFactor")).clamp(0.0, 1.0);
+        }
+        Some(finish)
     }
 
     fn texture(&mut self, info: &Item<'_>) -> Result<Option<Texture>> {
@@ -191,6 +236,10 @@ impl Builder<'_> {
             }
             None => _ = remove(pbr, "baseColorTexture"),
         }
+        if let Some(finish) = material.finish.as_ref().filter(|_| material.finish != before.finish)
+        {
+            self.describe_finish(&mut json, finish, attachments)?;
+        }
         if material.name != before.name {
             json["name"] = material.name.as_str().into();
         }
@@ -204,6 +253,35 @@ impl Builder<'_> {
             }
         }
         Ok(json)
+    }
+
+    fn describe_finish(
+        &mut self,
+        json: &mut Value,
+        finish: &Finish,
+        attachments: &mut dyn Attachments,
+    ) -> io::Result<()> {
+        let brightest = finish.glow.into_iter().fold(1.0, f32::max);
+        json["emissiveFactor"] = json!(finish.glow.map(|channel| channel.max(0.0) / brightest));
+        let pbr = member(json, "pbrMetallicRoughness");
+        *member(pbr, "metallicFactor") = finish.metal.clamp(0.0, 1.0).into();
+        *member(pbr, "roughnessFactor") = finish.roughness.clamp(0.0, 1.0).into();
+        for (key, map) in ["metallicRoughnessTexture", "emissiveTexture", "normalTexture"]
+            .into_iter()
+            .zip(finish.maps())
+        {
+            let Some(map) = map else { continue };
+            let owner = if key.starts_with("metallic") {
+                &mut json["pbrMetallicRoughness"]
+            } else {
+                &mut *json
+            };
+            *member(member(owner, key), "index") = self.add_texture(map, attachments)?.into();
+        }
+        if finish.normal_map.is_some() {
+            json["normalTexture"]["scale"] = finish.normal_scale.into();
+        }
+        Ok(())
     }
 
     fn add_texture(

@@ -142,9 +142,14 @@ impl Builder<'_> {
             self.encode(&mut primitive, &mesh, &Changes::new(&mesh, None), &UvSource::default());
             let material = Material {
                 texture: part.material.texture.clone().filter(|_| !mesh.uvs.is_empty()),
+                finish: part
+                    .material
+                    .finish
+                    .clone()
+                    .filter(|it| !mesh.uvs.is_empty() || it.maps() == [None; 3]),
                 ..part.material.clone()
             };
-            let key = (part.material.identity(), material.texture.is_some());
+            let key = (part.material.identity(), mesh.uvs.is_empty());
             let number = match materials.get(&key) {
                 Some(&known) => known,
                 None => {

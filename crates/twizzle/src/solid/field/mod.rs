@@ -23,13 +23,16 @@ const PLAIN: Look = [1.0, 1.0, 1.0, 1.0, UPRIGHT, UPRIGHT, UPRIGHT, 0.0];
 pub(super) const UPRIGHT: f32 = 128.0 / 255.0;
 
 #[derive(Debug)]
+#[cfg_attr(feature = "worker", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Field {
     /// Where each brick's values start, or [`NONE`] where the coarse grid serves.
     starts: Volume<u32>,
     coarse_size: Place,
     /// The coarse grid, and then each fine brick with all its faces. They are negative inside.
+    #[cfg_attr(feature = "worker", serde(with = "crate::worker::block"))]
     distances: Vec<i16>,
     /// Laid out as the distances are, or empty if the shape is plain.
+    #[cfg_attr(feature = "worker", serde(with = "crate::worker::block"))]
     looks: Vec<[u8; 8]>,
     pub has_colors: bool,
     last: [f32; 3],

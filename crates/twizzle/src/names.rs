@@ -9,8 +9,12 @@ pub(crate) fn find(
 ) -> Result<usize> {
     let named = names.iter().position(|&known| known == name);
     named.or(name.parse().ok().filter(|&index| index < numbered)).ok_or_else(|| {
-        let unlikeness =
-            |known: &&str| -strsim::jaro_winkler(&known.to_lowercase(), &name.to_lowercase());
+        let wanted = name.to_lowercase();
+        // Exporters put long prefixes on names.
+        let unlikeness = |known: &&str| {
+            let known = known.to_lowercase();
+            -strsim::jaro_winkler(&known, &wanted) - f64::from(u8::from(known.contains(&wanted)))
+        };
         let order = crate::sorting::ascending(&mut names.iter().map(unlikeness));
         Error::UnknownName {
             what,

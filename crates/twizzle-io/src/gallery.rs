@@ -7,7 +7,27 @@ use twizzle::sample::Shape;
 use twizzle::shapes::{self, Bar};
 use twizzle::{Axis, Bounds, Deform, Deformer, Image, Material, Mesh, Model, Part};
 
-use crate::Result;
+type Result<T> = std::result::Result<T, twizzle::Error>;
+
+/// What [`shape`] knows.
+pub const NAMES: [&str; 6] = ["box", "sweet", "doughnut", "ball", "face", "flower"];
+
+/// The shape with one of the [`NAMES`].
+pub fn shape(name: &str) -> Result<Shape> {
+    match name {
+        "box" => Bar::new([1.0, 2.0, 1.0]).mesh().map(Shape::from),
+        "sweet" => sweet().map(Shape::from),
+        "doughnut" => doughnut().map(Shape::from),
+        "ball" => ball().map(Shape::from),
+        "face" => face().map(Shape::from),
+        "flower" => logo().map(Shape::from),
+        _ => Err(twizzle::Error::UnknownName {
+            what: "built-in shape",
+            name: name.to_owned(),
+            close: NAMES.map(str::to_owned).into(),
+        }),
+    }
+}
 
 /// Stripes along a bar, which a twist winds into a spiral.
 pub fn stripes() -> Result<Image> {

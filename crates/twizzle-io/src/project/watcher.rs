@@ -1,0 +1,43 @@
+use std::ops::ControlFlow;
+use std::path::Path;
+
+use super::Result;
+
+/// Whoever a job reports to.
+pub trait Watcher {
+    /// A line for the person. Notes and warnings start with `note:` and `warning:`.
+    fn say(&mut self, _line: String) {}
+
+    /// What is under way, and its share done. `Break` cancels the job.
+    fn progress(&mut self, _work: &'static str, _share: f32) -> ControlFlow<()> {
+        ControlFlow::Continue(())
+    }
+
+    /// Asked of every numbered file before the first is written.
+    fn check_output(&mut self, _path: &Path) -> Result {
+        Ok(())
+    }
+}
+
+/// A [`Watcher`] that ignores everything.
+pub struct Quiet;
+
+impl Watcher for Quiet {}
+
+pub(super) fn carry_on(watcher: &mut dyn Watcher, work: &'static str, share: f32) -> Result {
+    if watcher.progress(work, share).is_break() {
+        Err(twizzle::Error::Cancelled.into())
+    } else {
+        Ok(())
+    }
+}
+
+pub(super) fn name(path: &Path) -> String {
+    crate::printable(&path.to_string_lossy())
+}
+
+pub(super) fn note(watcher: &mut dyn Watcher, path: &Path, notices: Vec<String>) {
+    for notice in notices {
+        watcher.say(format!("note: {}: {notice}", name(path)));
+    }
+}

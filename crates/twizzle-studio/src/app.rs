@@ -1,0 +1,357 @@
+//! The studio as a whole: its commands, and one frame of it.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use eframe::egui::{self, Key, KeyboardShortcut, Modifiers, ViewportCommand};
+use twizzle_io::Memory;
+use twizzle_io::project::Project;
+
+use crate::document::{Document, free_camera, short_name};
+use crate::panel::{self, Panel, Tab};
+use crate::platform::{self, Files, Runner};
+use crate::purpose::Purpose;
+use crate::scene::Scene;
+use crate::stage::Stage;
+use crate::task::Task;
+use crate::{Result, opening};
+
+/// How often a progress bar is drawn.
+const GLANCE: Duration = Duration::from_millis(60);
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Command {
+    New,
+    Open,
+    Save,
+    SaveAs,
+    Export,
+    Undo,
+    Redo,
+    Frame,
+    Play,
+    Quit,
+}
+
+const SHIFTED: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
+
+/// Those with Shift come first, since egui lets an extra Shift pass.
+pub const SHORTCUTS: [(Command, Modifiers, Key); 11] = [
+    (Command::SaveAs, SHIFTED, Key::S),
+    (Command::Redo, SHIFTED, Key::Z),
+    (Command::Redo, Modifiers::COMMAND, Key::Y),
+    (Command::Undo, Modifiers::COMMAND, Key::Z),
+    (Command::New, Modifiers::COMMAND, Key::N),
+    (Command::Open, Modifiers::COMMAND, Key::O),
+    (Command::Save, Modifiers::COMMAND, Key::S),
+    (Command::Export, Modifiers::COMMAND, Key::E),
+    (Command::Quit, Modifiers::COMMAND, Key::Q),
+    (Command::Frame, Modifiers::NONE, Key::F),
+    (Command::Play, Modifiers::NONE, Key::Space),
+];
+
+/// What would lose unsaved work.
+pub enum Leaving {
+    Quit,
+    For(Box<Document>),
+}
+
+/// What opening files has replaced.
+enum Earlier {
+    Document(Box<Document>),
+    Project(Box<Project>),
+}
+
+/// All that the controls work on.
+pub struct State {
+    pub document: Document,
+    pub stage: Stage,
+    pub files: Files,
+    pub exporter: Runner,
+    /// The step whose handles show.
+    pub selected: usize,
+    /// The last thing to tell the person, and whether it is a failure.
+    pub message: Option<(String, bool)>,
+    /// It waits for an answer about saving, and then for the save.
+    pub leaving: Option<Leaving>,
+    pub commands: Vec<Command>,
+    pub wireframe: bool,
+    /// What to go back to if the files that were just opened are faulty.
+    before_opening: Option<Earlier>,
+    exporting: Option<PathBuf>,
+}
+
+pub struct Studio {
+    state: State,
+    panel: Panel,
+    scene: Option<Scene>,
+    title: String,
+    may_quit: bool,
+}
+
+impl Studio {
+    pub fn new(context: &eframe::CreationContext<'_>, paths: Vec<PathBuf>) -> Result<Self> {
+        let gl = context.gl.clone().ok_or("there is no OpenGL context")?;
+        let egui = &context.egui_ctx;
+        panel::set_style(egui);
+        let state = State {
+            document: Document::demo(),
+            stage: Stage::new(gl.clone(), Runner::new(egui)),
+            files: Files::default(),
+            exporter: Runner::new(egui),
+            selected: 0,
+            message: None,
+            leaving: None,
+            commands: Vec::new(),
+            wireframe: false,
+            before_opening: None,
+            exporting: None,
+        };
+        let mut studio = Self {
+            state,
+            panel: Panel::default(),
+            scene: Some(Scene::new(&gl)?),
+            title: String::new(),
+            may_quit: false,
+        };
+        if !paths.is_empty() {
+            studio.take_files(Purpose::Open, paths, egui);
+        }
+        Ok(studio)
+    }
+
+    fn run(&mut self, command: Command, egui: &egui::Context) {
+        let state = &mut self.state;
+        match command {
+            Command::New => self.leave(Leaving::For(Document::demo().into()), egui),
+            Command::Quit => self.leave(Leaving::Quit, egui),
+            Command::Open => state.files.pick(Purpose::Open, &state.document.suggest("")),
+            Command::Save if state.document.path.is_some() => {
+                let paths = Vec::from_iter(state.document.path.clone());
+                self.take_files(Purpose::SaveProject, paths, egui);
+            }
+            Command::Save | Command::SaveAs => {
+                state.files.name(Purpose::SaveProject, &state.document.suggest(".twizzle"))
+            }
+            Command::Export => self.panel.export.open(state),
+            Command::Undo => state.document.undo(),
+            Command::Redo => state.document.redo(),
+            Command::Frame => free_camera(&mut state.document.project),
+            Command::Play => state.stage.is_playing ^= true,
+        }
+    }
+
+    fn leave(&mut self, leaving: Leaving, egui: &egui::Context) {
+        self.state.leaving = Some(leaving);
+        if !self.state.document.is_unsaved() {
+            self.finish_leaving(egui);
+        }
+    }
+
+    fn finish_leaving(&mut self, egui: &egui::Context) {
+        match self.state.leaving.take() {
+            Some(Leaving::Quit) => {
+                self.may_quit = true;
+                egui.send_viewport_cmd(ViewportCommand::Close);
+            }
+            Some(Leaving::For(document)) => {
+                // A project with a missing input stays open, so that it can be mended.
+                let is_project = document.path.is_some();
+                let old = std::mem::replace(&mut self.state.document, *document);
+                self.state.before_opening = (!is_project).then(|| Earlier::Document(old.into()));
+                self.state.selected = 0;
+                self.state.stage.generation += 1;
+                self.panel.tab = Tab::Shape;
+            }
+            None => {}
+        }
+    }
+
+    fn take_files(&mut self, purpose: Purpose, paths: Vec<PathBuf>, egui: &egui::Context) {
+        self.state.message = None;
+        let result = match (purpose, paths.first()) {
+            (_, None) => Ok(()),
+            (Purpose::SaveProject, Some(path)) => {
+                platform::save_project(&self.state.document.project, path).map(|()| {
+                    self.state.message = Some((format!("Saved {}", path.display()), false));
+                    self.state.document.mark_saved(path.clone());
+                    self.finish_leaving(egui);
+                })
+            }
+            (Purpose::Export, Some(path)) => {
+                let State { document, stage, exporter, exporting, .. } = &mut self.state;
+                *exporting = Some(path.clone());
+                exporter.start(Task {
+                    project: document.project.clone(),
+                    output: exporting.clone(),
+                    generation: stage.generation,
+                });
+                Ok(())
+            }
+            (Purpose::Open | Purpose::Drop | Purpose::AddShapes, _) => {
+                self.open(purpose, &paths, egui)
+            }
+            (Purpose::Curve(_) | Purpose::TransferFrom | Purpose::AddTarget, Some(first)) => {
+                let path =
+                    paths.iter().find(|path| twizzle_io::format_of(path).is_ok()).unwrap_or(first);
+                self.state.stage.generation += 1;
+                opening::use_file(&mut self.state.document.project, purpose, path)
+            }
+        };
+        if let Err(error) = result {
+            self.state.message = Some((error.to_string(), true));
+        }
+    }
+
+    fn open(&mut self, purpose: Purpose, paths: &[PathBuf], egui: &egui::Context) -> Result {
+        if let Some(path) = paths.iter().find(|path| Project::is_project(path)) {
+            let document = Document::new(platform::open_project(path)?, Some(path.clone()));
+            self.leave(Leaving::For(document.into()), egui);
+            return Ok(());
+        }
+        let State { document, stage, before_opening, .. } = &mut self.state;
+        stage.generation += 1;
+        let mut inputs = opening::shapes_among(paths);
+        let is_mended = stage.is_input_faulty
+            && purpose != Purpose::AddShapes
+            && opening::relink(&mut document.project, paths);
+        if is_mended {
+            return Ok(());
+        } else if inputs.is_empty() {
+            let known = purpose.extensions().join(", .");
+            return Err(format!("{}: expected one of .{known}", Memory::name_of(&paths[0])).into());
+        }
+        let project = &mut document.project;
+        let is_one_model = matches!(&inputs[..], [only] if !only.file.as_ref().is_some_and(twizzle_io::is_picture));
+        let joins =
+            purpose == Purpose::Drop && !document.is_demo && (project.is_morph() || !is_one_model);
+        if purpose == Purpose::AddShapes || joins {
+            *before_opening = Some(Earlier::Project(project.clone().into()));
+            opening::add_shapes(project, inputs);
+            self.panel.tab = Tab::Shape;
+        } else if purpose == Purpose::Drop && is_one_model && !document.is_demo {
+            *before_opening = Some(Earlier::Project(project.clone().into()));
+            opening::replace_model(project, inputs.remove(0));
+        } else {
+            self.leave(
+                Leaving::For(Document::new(opening::fresh_project(inputs), None).into()),
+                egui,
+            );
+        }
+        Ok(())
+    }
+
+    fn keep_up(&mut self, egui: &egui::Context) {
+        let State { document, stage, message, before_opening, exporter, exporting, .. } =
+            &mut self.state;
+        let is_dragging = egui.dragged_id().is_some();
+        stage.keep_up(&document.project, is_dragging);
+        if !stage.is_behind(&document.project)
+            && let Some(before) = before_opening.take().filter(|_| stage.is_input_faulty)
+        {
+            *message = stage.fault.take().map(|fault| (fault, true));
+            match before {
+                Earlier::Document(old) => *document = *old,
+                Earlier::Project(old) => document.project = *old,
+            }
+        }
+        if let Some(report) = exporter.poll() {
+            let path = exporting.take().unwrap_or_default();
+            let lines = [format!("Saved {}", path.display())].into_iter().chain(report.notes);
+            *message =
+                Some(report.result.map_or_else(
+                    |fault| (fault, true),
+                    |_| (Vec::from_iter(lines).join("\n"), false),
+                ));
+        }
+        match stage.loop_seconds(&document.project).filter(|_| stage.is_playing) {
+            Some(seconds) => {
+                // The first frame after a long idle must not leap.
+                let elapsed = egui.input(|input| input.stable_dt).min(0.25);
+                stage.phase = (stage.phase + f64::from(elapsed) / seconds).fract();
+                egui.request_repaint_after(Duration::from_millis(8));
+            }
+            None => stage.is_playing = false,
+        }
+    }
+
+    fn show_status(&mut self, egui: &egui::Context) {
+        let State { document, stage, exporter, message, .. } = &self.state;
+        let is_busy = stage.is_behind(&document.project) || exporter.progress().is_some();
+        if is_busy {
+            egui.request_repaint_after(GLANCE);
+        }
+        let failure = stage.fault.as_ref().or(message.as_ref().filter(|it| it.1).map(|it| &it.0));
+        let status = if is_busy { "working" } else { failure.map_or("ready", |it| it) };
+        let names =
+            Vec::from_iter(document.project.used_inputs().iter().map(short_name)).join(", ");
+        let is_unsaved = document.is_unsaved();
+        let title = format!(
+            "{names} ({}){} - twizzle studio",
+            twizzle_io::printable(status),
+            if is_unsaved { ", unsaved" } else { "" }
+        );
+        if title != self.title {
+            platform::show_title(egui, &title, is_unsaved);
+            self.title = title;
+        }
+    }
+}
+
+impl eframe::App for Studio {
+    fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
+        let egui = &ui.ctx().clone();
+        if egui.input(|input| input.viewport().close_requested()) && !self.may_quit {
+            egui.send_viewport_cmd(ViewportCommand::CancelClose);
+            self.state.commands.push(Command::Quit);
+        }
+        let is_asking =
+            self.state.files.is_open() || self.state.leaving.is_some() || self.panel.export.is_open;
+        for (command, modifiers, key) in SHORTCUTS.into_iter().filter(|_| !is_asking) {
+            let is_for_text = egui.text_edit_focused()
+                && (modifiers.is_none() || matches!(command, Command::Undo | Command::Redo));
+            if !is_for_text
+                && egui.input_mut(|input| {
+                    input.consume_shortcut(&KeyboardShortcut::new(modifiers, key))
+                })
+            {
+                self.state.commands.push(command);
+            }
+        }
+        self.keep_up(egui);
+
+        let before = self.state.document.project.steps.clone();
+        self.panel.show(ui, &mut self.state);
+        if let Some(scene) = &mut self.scene {
+            scene.show(ui, &mut self.state, self.panel.tab == Tab::Shape);
+        }
+        if self.state.document.project.steps != before {
+            self.state.stage.show_full_strength(&self.state.document.project);
+            egui.request_repaint();
+        }
+        if let Some((purpose, paths)) = self.state.files.show(egui) {
+            self.take_files(purpose, paths, egui);
+            egui.request_repaint();
+        }
+        if panel::ask_about_saving(egui, &mut self.state) {
+            self.finish_leaving(egui);
+        }
+        for command in std::mem::take(&mut self.state.commands) {
+            self.run(command, egui);
+            egui.request_repaint();
+        }
+        let is_in_progress =
+            egui.input(|input| input.pointer.any_down()) || egui.text_edit_focused();
+        if !is_in_progress && self.state.before_opening.is_none() {
+            self.state.document.settle();
+        }
+        self.show_status(egui);
+    }
+
+    /// GL objects must go while their context lives.
+    fn on_exit(&mut self, _: Option<&twizzle_gl::glow::Context>) {
+        self.scene = None;
+        self.state.stage.shown = None;
+        crate::scene::forget_painting();
+    }
+}

@@ -1,0 +1,117 @@
+//! What becomes of the project when files are chosen or dropped.
+
+use std::path::{Path, PathBuf};
+
+use twizzle::deform::Value;
+use twizzle::formats::Format;
+use twizzle_io::project::{Edit, Input, Mode, Project};
+use twizzle_io::{Memory, format_of, is_picture};
+
+use crate::Result;
+use crate::document::free_camera;
+use crate::purpose::Purpose;
+
+/// The shapes among some files. Pictures that come with an OBJ or a `.gltf` are its textures.
+pub fn shapes_among(paths: &[PathBuf]) -> Vec<Input> {
+    let has_textures =
+        paths.iter().any(|path| matches!(format_of(path), Ok(Format::Obj | Format::Gltf)))
+            && paths.iter().any(|path| format_of(path).is_err() && !is_picture(path));
+    let is_shape = |path: &&PathBuf| format_of(path).is_ok() || (is_picture(path) && !has_textures);
+    paths.iter().filter(is_shape).map(Input::file).collect()
+}
+
+/// One model is there to be deformed. Anything else makes a morph.
+pub fn fresh_project(mut inputs: Vec<Input>) -> Project {
+    if matches!(&inputs[..], [only] if only.file.as_ref().is_some_and(is_picture)) {
+        inputs.push(Input::shape("ball"));
+    }
+    Project::new(inputs)
+}
+
+/// Puts another model under the same steps.
+pub fn replace_model(project: &mut Project, input: Input) {
+    project.inputs.splice(..project.inputs.len().min(1), [input]);
+    project.mode = Some(Mode::Deform);
+    forget_targets(project);
+    project.shot.yaw = None;
+    project.shot.pitch = None;
+    free_camera(project);
+}
+
+/// For when the first input becomes another, whose targets are other ones.
+pub fn forget_targets(project: &mut Project) {
+    project.edits.clear();
+    project.weights.clear();
+    project.clip = None;
+}
+
+pub fn add_shapes(project: &mut Project, inputs: Vec<Input>) {
+    project.inputs.extend(inputs);
+    set_mode(project, Mode::Morph);
+}
+
+pub fn set_mode(project: &mut Project, mode: Mode) {
+    if project.is_morph() != (mode == Mode::Morph) {
+        // A morph's shapes are brought to another size and place.
+        free_camera(project);
+    }
+    project.mode = Some(mode);
+}
+
+pub fn add_edit(project: &mut Project, edit: Edit) {
+    if matches!(edit, Edit::Drop { .. } | Edit::Rename { .. } | Edit::Mix { .. }) {
+        project.weights.clear();
+    }
+    project.edits.push(edit);
+    project.export.keep_targets = true;
+}
+
+/// Takes a file that was chosen for one job.
+pub fn use_file(project: &mut Project, purpose: Purpose, path: &Path) -> Result {
+    match purpose {
+        Purpose::Curve(number) => {
+            let step = project.steps.get_mut(number).ok_or("that step is gone")?;
+            for key in ["point", "radius", "pitch", "turns"] {
+                step.set(key, None)?;
+            }
+            step.set("file", Some(Value::Name(path.to_string_lossy().into_owned())))?;
+        }
+        Purpose::TransferFrom => add_edit(project, transfer(Some(path.to_owned()), Vec::new())),
+        Purpose::AddTarget => {
+            let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+            add_edit(project, Edit::Add { name, file: path.to_owned() });
+        }
+        Purpose::Open
+        | Purpose::Drop
+        | Purpose::AddShapes
+        | Purpose::SaveProject
+        | Purpose::Export => {}
+    }
+    Ok(())
+}
+
+pub fn transfer(from: Option<PathBuf>, onto_parts: Vec<String>) -> Edit {
+    Edit::Transfer {
+        from,
+        targets: Vec::new(),
+        from_parts: Vec::new(),
+        onto_parts,
+        fit: false,
+        reach: None,
+    }
+}
+
+/// Gives these files to the inputs of the same names, as a project that has moved needs. Returns
+/// whether any was taken.
+pub fn relink(project: &mut Project, paths: &[PathBuf]) -> bool {
+    let mut is_taken = false;
+    for file in project.inputs.iter_mut().filter_map(|input| input.file.as_mut()) {
+        let is_same =
+            |path: &&PathBuf| Memory::name_of(path).eq_ignore_ascii_case(&Memory::name_of(file));
+        if let Some(path) = paths.iter().find(is_same) {
+            file.clone_from(path);
+            is_taken = true;
+        }
+    }
+    is_taken
+}

@@ -1,0 +1,207 @@
+//! The dialog that says what to export. Its choices go into the project, so the command repeats them.
+
+use eframe::egui::{self, Key, Modal, ScrollArea, Ui};
+use twizzle::{Refiner, Up};
+use twizzle_io::project::Project;
+
+use super::picture::{size_and_background, timing};
+use super::widgets::{choices, primary, switched};
+use crate::app::State;
+use crate::platform::IS_DESKTOP;
+use crate::purpose::Purpose;
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Product {
+    #[default]
+    Model,
+    Picture,
+    Animation,
+}
+
+#[derive(Default)]
+pub struct Dialog {
+    pub is_open: bool,
+    product: Product,
+    /// What the file's name ends in.
+    ending: &'static str,
+    /// Whether the project made a morph when it was last open.
+    was_morph: Option<bool>,
+}
+
+impl Dialog {
+    pub fn open(&mut self, state: &mut State) {
+        let is_morph = state.document.project.is_morph();
+        if self.was_morph.replace(is_morph) != Some(is_morph) {
+            self.product = if is_morph { Product::Animation } else { Product::Model };
+            self.ending = "";
+        }
+        self.is_open = true;
+        state.stage.is_playing = false;
+    }
+
+    pub fn show(&mut self, egui: &egui::Context, state: &mut State) {
+        if !self.is_open {
+            return;
+        }
+        let room = egui.content_rect().size();
+        let response = Modal::new(egui::Id::unique("export")).show(egui, |ui| {
+            ui.set_width((room.x - 40.0).min(400.0));
+            ui.heading("Export");
+            ScrollArea::vertical()
+                .max_height(room.y - 180.0)
+                .show(ui, |ui| self.settings(ui, state));
+            ui.separator();
+            ui.horizontal(|ui| {
+                let is_entered = !egui.text_edit_focused()
+                    && ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, Key::Enter));
+                if ui.add(primary(if IS_DESKTOP { "Save…" } else { "Download" })).clicked()
+                    || is_entered
+                {
+                    self.start(state);
+                    ui.close();
+                }
+                if ui.button("Cancel").clicked() {
+                    ui.close();
+                }
+            });
+        });
+        self.is_open = !response.should_close();
+    }
+
+    fn settings(&mut self, ui: &mut Ui, state: &mut State) {
+        let project = &mut state.document.project;
+        choices(
+            ui,
+            "As",
+            "",
+            &mut self.product,
+            &[
+                ("a model", Product::Model),
+                ("a picture", Product::Picture),
+                ("an animation", Product::Animation),
+            ],
+        );
+        let formats = self.formats(project);
+        if !formats.iter().any(|format| format.1 == self.ending) {
+            let own =
+                project.inputs.first().and_then(|input| input.file.as_ref()?.extension()?.to_str());
+            let same = formats.iter().find(|format| {
+                self.product == Product::Model
+                    && own.is_some_and(|own| format.1[1..].eq_ignore_ascii_case(own))
+            });
+            self.ending = same.unwrap_or(&formats[0]).1;
+        }
+        choices(ui, "Format", "", &mut self.ending, &formats);
+        let shown = state.stage.shown.as_ref().map(|shown| shown.borrow());
+        let show = shown.as_ref().map(|shown| &shown.prepared.show);
+        if self.product != Product::Animation && (project.is_morph() || project.clip.is_some()) {
+            ui.weak("It is the moment that the timeline shows.");
+        }
+        if twizzle_io::AnimationFormat::of(format!("a{}", self.ending)).is_ok() {
+            size_and_background(ui, &mut project.shot);
+        }
+        if self.product == Product::Animation {
+            timing(ui, &mut project.shot, show);
+        } else if self.product == Product::Model {
+            let tolerance = shown
+                .as_ref()
+                .map_or(0.001, |shown| Refiner::fit(&shown.prepared.proxy).tolerance());
+            model_settings(ui, project, tolerance);
+        }
+    }
+
+    fn formats(&self, project: &Project) -> Vec<(&'static str, &'static str)> {
+        let is_avatar = project
+            .inputs
+            .first()
+            .and_then(|input| input.file.as_ref()?.extension())
+            .is_some_and(|it| it.eq_ignore_ascii_case("vrm"));
+        let is_morph = project.is_morph();
+        let all: &[_] = match self.product {
+            Product::Model => &[
+                ("GLB", ".glb", true),
+                ("STL", ".stl", true),
+                ("OBJ", ".obj", true),
+                ("PLY", ".ply", true),
+                ("glTF", ".gltf", true),
+                ("XYZ", ".xyz", true),
+                ("VRM", ".vrm", is_avatar && !is_morph),
+            ],
+            Product::Picture => &[("PNG", ".png", true)],
+            Product::Animation => &[
+                ("GIF", ".gif", true),
+                ("animated PNG", ".png", true),
+                ("3D, as GLB", ".glb", is_morph),
+                ("numbered PNGs", "-###.png", IS_DESKTOP),
+                ("numbered PLYs", "-###.ply", IS_DESKTOP && is_morph),
+            ],
+        };
+        all.iter().filter(|format| format.2).map(|&(name, ending, _)| (name, ending)).collect()
+    }
+
+    fn start(&self, state: &mut State) {
+        let project = &mut state.document.project;
+        let phase = state.stage.phase;
+        let seconds =
+            state.stage.loop_seconds(project).map(|seconds| (phase * seconds * 1e3).round() / 1e3);
+        let has_moments = project.is_morph() || project.clip.is_some();
+        let is_moment = match self.product {
+            Product::Model => has_moments,
+            Product::Picture => has_moments || phase != 0.5,
+            Product::Animation => false,
+        };
+        project.shot.time = seconds.filter(|_| is_moment);
+        project.shot.still = self.product == Product::Picture && project.shot.time.is_none();
+        project.shot.turntable |= self.product == Product::Animation && seconds.is_none();
+        project.export.between = None;
+        state
+            .files
+            .name(Purpose::Export, &state.document.suggest(&format!("-twizzled{}", self.ending)));
+    }
+}
+
+fn model_settings(ui: &mut Ui, project: &mut Project, tolerance: f32) {
+    let is_posed = !project.is_morph() && (project.clip.is_some() || !project.weights.is_empty());
+    let is_refined = !project.steps.is_empty();
+    let export = &mut project.export;
+    if is_posed {
+        ui.checkbox(&mut export.keep_targets, "Keep the morph targets, in place of this pose");
+    }
+    ui.collapsing("More settings", |ui| {
+        choices(
+            ui,
+            "Up axis",
+            "slicers expect z, and glTF viewers y",
+            &mut export.up,
+            &[("as it is", None), ("y", Some(Up::Y)), ("z", Some(Up::Z))],
+        );
+        switched(
+            ui,
+            "Scale",
+            "multiplies all coordinates: 1000 takes metres to millimetres",
+            &mut export.scale,
+            1000.0,
+            1e-9,
+        );
+        switched(
+            ui,
+            "Turn it into points",
+            "so many, evenly spread",
+            &mut export.points,
+            100_000,
+            1,
+        );
+        if is_refined {
+            ui.checkbox(&mut export.keep_topology, "Add no triangles");
+            switched(
+                ui,
+                "Tolerance",
+                "the most that it may be off the true shape",
+                &mut export.tolerance,
+                tolerance,
+                1e-9,
+            );
+            switched(ui, "Most triangles to add", "", &mut export.budget, Refiner::BUDGET, 1);
+        }
+    });
+}

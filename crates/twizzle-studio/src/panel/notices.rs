@@ -1,0 +1,114 @@
+//! Progress, messages and questions.
+
+use eframe::egui::{self, Color32, Frame, Modal, ProgressBar, Rect, RichText, Ui, UiBuilder};
+
+use super::widgets::{capitalised, primary};
+use crate::app::{Command, State};
+
+/// Work that ends sooner than this many seconds shows no bar, which would only flicker.
+const PATIENCE: f64 = 0.25;
+
+/// Over the top of the scene.
+pub fn messages(ui: &mut Ui, area: Rect, state: &mut State) {
+    let ui = &mut ui.new_child(UiBuilder::new().max_rect(area.shrink(10.0)));
+    ui.set_max_width(ui.available_width().min(480.0));
+    let card = Frame::new().fill(Color32::from_black_alpha(190)).corner_radius(6).inner_margin(8);
+    let State { stage, exporter, message, document, .. } = state;
+
+    let id = ui.scope_id().with("last idle");
+    let now = ui.input(|input| input.time);
+    let is_busy = stage.runner.progress().is_some() || exporter.progress().is_some();
+    let busy_since = ui.data_mut(|data| {
+        if is_busy { *data.get_temp_mut_or(id, now) } else { data.remove_temp(id).unwrap_or(now) }
+    });
+    for (runner, is_export) in [(exporter, true), (&mut stage.runner, false)] {
+        let Some((work, share)) = runner.progress().filter(|_| now - busy_since > PATIENCE) else {
+            continue;
+        };
+        card.show(ui, |ui| {
+            ui.horizontal(|ui| {
+                ui.add(
+                    ProgressBar::new(share)
+                        .text(format!("{}…", capitalised(&work)))
+                        .desired_width(200.0),
+                );
+                if ui.button("Cancel").clicked() {
+                    runner.cancel();
+                    *message = is_export.then(|| ("Cancelled.".to_owned(), false));
+                    stage.fault =
+                        stage
+                            .fault
+                            .take()
+                            .or((!is_export)
+                                .then(|| "Cancelled, so the picture is behind.".to_owned()));
+                }
+            })
+        });
+    }
+    let needs_shape = document.project.is_morph() && document.project.inputs.len() < 2;
+    if let Some(fault) = stage.fault.clone().filter(|_| !is_busy && !needs_shape) {
+        card.show(ui, |ui| {
+            ui.colored_label(Color32::LIGHT_RED, fault);
+            if ui.button("Try again").clicked() {
+                stage.retry();
+            }
+        });
+    }
+    if let Some((text, is_failure)) = message.clone() {
+        card.show(ui, |ui| {
+            ui.colored_label(if is_failure { Color32::LIGHT_RED } else { Color32::WHITE }, text);
+            if ui.button("OK").clicked() {
+                *message = None;
+            }
+        });
+    }
+    let (warnings, notes): (Vec<_>, Vec<_>) =
+        stage.notes.iter().partition(|note| note.starts_with("warning: "));
+    for warning in warnings {
+        card.show(ui, |ui| ui.colored_label(Color32::YELLOW, capitalised(warning)));
+    }
+    if !notes.is_empty() && !document.is_demo {
+        let heading = RichText::new(if notes.len() == 1 {
+            "1 note".to_owned()
+        } else {
+            format!("{} notes", notes.len())
+        });
+        card.show(ui, |ui| {
+            egui::CollapsingHeader::new(heading).id_salt("notes").show(ui, |ui| {
+                for note in notes {
+                    ui.label(capitalised(note.trim_start_matches("note: ")));
+                }
+            })
+        });
+    }
+}
+
+/// Returns whether the person has chosen to lose the changes.
+pub fn ask_about_saving(egui: &egui::Context, state: &mut State) -> bool {
+    if state.leaving.is_none() || state.files.is_open() {
+        return false;
+    }
+    let mut discards = false;
+    let response = Modal::new(egui::Id::unique("unsaved")).show(egui, |ui| {
+        ui.heading("Save the project first?");
+        ui.label("It has changes that are not saved.");
+        if let Some((failure, true)) = &state.message {
+            ui.colored_label(Color32::LIGHT_RED, failure);
+        }
+        ui.horizontal(|ui| {
+            if ui.add(primary("Save")).clicked()
+                || ui.input(|input| input.key_pressed(egui::Key::Enter))
+            {
+                state.commands.push(Command::Save);
+            }
+            discards = ui.button("Don't save").clicked();
+            if ui.button("Cancel").clicked() {
+                ui.close();
+            }
+        });
+    });
+    if response.should_close() {
+        state.leaving = None;
+    }
+    discards
+}

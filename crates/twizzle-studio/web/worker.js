@@ -1,0 +1,31 @@
+// Runs the studio's tasks, off the page's thread.
+
+import init, { addFile, runTask } from "./studio.js";
+
+globalThis.host = {
+  progress: (work, share) => postMessage({ work, share }),
+  download: (name, bytes) => postMessage({ name, bytes: new Blob([bytes]) }),
+  newContext: () => new OffscreenCanvas(1, 1).getContext("webgl2"),
+};
+
+// What tells each file that has been read from a later one of its name.
+const stamps = new Map();
+
+onmessage = async ({ data: { program, files, task } }) => {
+  try {
+    await init({ module_or_path: program });
+    for (const [name, file] of files) {
+      const stamp = `${file.size} ${file.lastModified}`;
+      if (stamps.get(name) === stamp) continue;
+      // One that has gone, or is a folder, is reported as missing if it is needed.
+      const bytes = await file.arrayBuffer().catch(() => undefined);
+      if (bytes) addFile(name, new Uint8Array(bytes));
+      stamps.set(name, stamp);
+    }
+    const report = runTask(task);
+    postMessage({ report }, [report.buffer]);
+  } catch (error) {
+    console.error(error);
+    postMessage({});
+  }
+};
