@@ -99,7 +99,7 @@ impl Demo for Player {
 
 fn run(Options { file, output }: Options) -> Result {
     let mut act = Act::new(
-        file.as_deref().map_or_else(gallery::face, twizzle_examples::open_model)?,
+        file.as_deref().map_or_else(|| Ok(gallery::face()?), twizzle_examples::open_model)?,
         Vec::new(),
     )?;
     let blend = act.blend().clone();

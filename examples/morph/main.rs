@@ -142,37 +142,38 @@ fn run(Options { files, surface, points, solid, y_up, classic, output }: Options
     let shapes = if classic { Vec::new() } else { shapes(&files, y_up.then_some(Up::Y))? };
     let suits_surface = files.is_empty() || shapes.iter().all(Shape::is_mesh);
     let surface = surface || (suits_surface && points.is_none() && !solid && !classic);
-    Launch { name: "morph", size, multisample: surface, keys: KEYS, output }.run(|gl, desktop| {
-        let interactive = desktop.is_some();
-        let mut pose = Pose::new(15.0);
-        let (performance, scale, background): (Box<dyn Performance>, _, _) = if classic {
-            (
-                Box::new(Lesson::new(lesson::shapes(&files)?, !interactive)?),
-                1.0,
-                [[0.0, 0.0, 0.0, 1.0]; 2],
-            )
-        } else {
-            pose.angles = [15.0, -25.0, 0.0].into();
-            let plan =
-                Choreography::default().with_points(points.unwrap_or(twizzle::show::Show::POINTS));
-            let wait = starts_late || !interactive;
-            let performance: Box<dyn Performance> = if surface {
-                Box::new(Surface::new(gl, shapes, plan, wait)?)
+    Launch { name: "morph", size, multisample: surface, keys: KEYS, output }.run(
+        |gl, interactive| {
+            let mut pose = Pose::new(15.0);
+            let (performance, scale, background): (Box<dyn Performance>, _, _) = if classic {
+                (
+                    Box::new(Lesson::new(lesson::shapes(&files)?, !interactive)?),
+                    1.0,
+                    [[0.0, 0.0, 0.0, 1.0]; 2],
+                )
             } else {
-                let style = if solid { Style::Solid } else { Style::Glow };
-                Box::new(Fluid::new(shapes, plan, style, wait)?)
+                pose.angles = [15.0, -25.0, 0.0].into();
+                let plan = Choreography::default()
+                    .with_points(points.unwrap_or(twizzle::show::Show::POINTS));
+                let wait = starts_late || !interactive;
+                let performance: Box<dyn Performance> = if surface {
+                    Box::new(Surface::new(gl, shapes, plan, wait)?)
+                } else {
+                    let style = if solid { Style::Solid } else { Style::Glow };
+                    Box::new(Fluid::new(shapes, plan, style, wait)?)
+                };
+                (performance, 0.2, [[0.05, 0.06, 0.13, 1.0], [0.0, 0.0, 0.02, 1.0]])
             };
-            (performance, 0.2, [[0.05, 0.06, 0.13, 1.0], [0.0, 0.0, 0.02, 1.0]])
-        };
-        Ok(Show {
-            performance,
-            pose,
-            scale,
-            background,
-            backdrop: Backdrop::new(gl)?,
-            renderer: MorphRenderer::new(gl)?,
-        })
-    })
+            Ok(Show {
+                performance,
+                pose,
+                scale,
+                background,
+                backdrop: Backdrop::new(gl)?,
+                renderer: MorphRenderer::new(gl)?,
+            })
+        },
+    )
 }
 
 fn main() -> ExitCode {

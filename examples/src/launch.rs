@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use winit::event_loop::EventLoop;
 
-use crate::{Demo, Desktop, Gl, Result, capture, window};
+use crate::{Demo, Gl, Result, capture, window};
 
 /// A moment at which every example is in the middle of its motion.
 const UNDER_WAY: Duration = Duration::from_millis(1600);
@@ -41,16 +41,13 @@ pub struct Launch {
 }
 
 impl Launch {
-    /// Runs the demo that `create(gl, desktop)` makes, until it is closed or drawn.
-    pub fn run<D: Demo>(
-        mut self,
-        create: impl FnOnce(&Gl, Option<Desktop<'_>>) -> Result<D>,
-    ) -> Result {
+    /// Runs the demo that `create(gl, has_window)` makes, until it is closed or drawn.
+    pub fn run<D: Demo>(mut self, create: impl FnOnce(&Gl, bool) -> Result<D>) -> Result {
         let path = match &self.output.output {
             Some(path) => path.clone(),
             None => match EventLoop::new() {
                 Ok(event_loop) => {
-                    return window::run(event_loop, &self, |gl, desktop| create(gl, Some(desktop)));
+                    return window::run(event_loop, &self, |gl| create(gl, true));
                 }
                 Err(_) => {
                     eprintln!(
@@ -61,22 +58,9 @@ impl Launch {
                 }
             },
         };
-        capture::run(&self, &path, |gl| create(gl, None))?;
+        capture::run(&self, &path, |gl| create(gl, false))?;
         println!("Wrote {}", twizzle_io::printable(&std::path::absolute(path)?.to_string_lossy()));
         Ok(())
-    }
-
-    /// Runs a demo that is of no use without a window.
-    pub fn run_in_window<D: Demo>(
-        self,
-        create: impl FnOnce(&Gl, Desktop<'_>) -> Result<D>,
-    ) -> Result {
-        window::run(
-            EventLoop::new()
-                .map_err(|_| "there is no display; `twizzle render` draws without one")?,
-            &self,
-            create,
-        )
     }
 
     /// Nobody asked for this file, so it must not replace one.

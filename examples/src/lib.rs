@@ -23,14 +23,6 @@ pub type Result<T = (), E = Box<dyn std::error::Error + Send + Sync>> = std::res
 /// The context that a demo draws with.
 pub type Gl = Arc<twizzle_gl::glow::Context>;
 
-/// The window that a demo runs in.
-pub struct Desktop<'a> {
-    /// The loop that its events come from.
-    pub event_loop: &'a winit::event_loop::ActiveEventLoop,
-    /// The window itself.
-    pub window: &'a Arc<winit::window::Window>,
-}
-
 /// What the shell runs.
 pub trait Demo {
     /// Lets time pass. Where it ends up must not depend on how the time is cut up.
@@ -42,16 +34,6 @@ pub trait Demo {
     /// A key went down or came up. The shell itself takes Esc and F1.
     fn key(&mut self, _key: KeyCode, _pressed: bool) -> Result {
         Ok(())
-    }
-
-    /// Sees each of the window's events first, and returns whether the shell should ignore it.
-    fn event(&mut self, _event: &winit::event::WindowEvent) -> bool {
-        false
-    }
-
-    /// How soon after the last frame it needs another, or `None` to wait for an event.
-    fn next_frame(&self) -> Option<Duration> {
-        Some(Duration::ZERO)
     }
 
     /// Something to show in the window's title, such as work under way.

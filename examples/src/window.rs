@@ -9,7 +9,7 @@ use winit::keyboard::{KeyCode, PhysicalKey};
 use winit::window::{Fullscreen, WindowId};
 
 use crate::gl_window::GlWindow;
-use crate::{Demo, Desktop, Gl, Launch, Result};
+use crate::{Demo, Gl, Launch, Result};
 
 /// Where the driver doesn't wait for the display, this keeps a demo from using a whole core.
 const SHORTEST_FRAME: Duration = Duration::from_millis(4);
@@ -17,7 +17,7 @@ const SHORTEST_FRAME: Duration = Duration::from_millis(4);
 pub fn run<D: Demo>(
     event_loop: EventLoop<()>,
     launch: &Launch,
-    create: impl FnOnce(&Gl, Desktop<'_>) -> Result<D>,
+    create: impl FnOnce(&Gl) -> Result<D>,
 ) -> Result {
     let mut app = App { launch, create: Some(create), running: None, result: Ok(()) };
     event_loop.run_app(&mut app)?;
@@ -40,11 +40,11 @@ struct Running<D> {
     hidden: bool,
 }
 
-impl<D: Demo, F: FnOnce(&Gl, Desktop<'_>) -> Result<D>> App<'_, D, F> {
+impl<D: Demo, F: FnOnce(&Gl) -> Result<D>> App<'_, D, F> {
     fn open(&mut self, event_loop: &ActiveEventLoop) -> Result {
         let Some(create) = self.create.take() else { return Ok(()) };
         let window = GlWindow::open(event_loop, self.launch)?;
-        let mut demo = create(&window.gl, Desktop { event_loop, window: &window.window })?;
+        let mut demo = create(&window.gl)?;
         demo.advance(self.launch.output.time.unwrap_or_default())?;
         println!("{}F1               full screen", self.launch.keys);
         self.running = Some(Running {
@@ -65,7 +65,7 @@ impl<D: Demo, F: FnOnce(&Gl, Desktop<'_>) -> Result<D>> App<'_, D, F> {
     }
 }
 
-impl<D: Demo, F: FnOnce(&Gl, Desktop<'_>) -> Result<D>> ApplicationHandler for App<'_, D, F> {
+impl<D: Demo, F: FnOnce(&Gl) -> Result<D>> ApplicationHandler for App<'_, D, F> {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         let result = self.open(event_loop);
         self.stop_on_error(event_loop, result);
@@ -82,13 +82,7 @@ impl<D: Demo, F: FnOnce(&Gl, Desktop<'_>) -> Result<D>> ApplicationHandler for A
         let Some(running) = self.running.as_ref().filter(|running| running.is_visible()) else {
             return;
         };
-        let Some(due) = running
-            .demo
-            .next_frame()
-            .and_then(|wait| running.last_frame.checked_add(wait.max(SHORTEST_FRAME)))
-        else {
-            return;
-        };
+        let due = running.last_frame + SHORTEST_FRAME;
         if Instant::now() >= due {
             running.window.window.request_redraw();
         } else {
@@ -116,7 +110,6 @@ impl<D: Demo> Running<D> {
 
     fn handle(&mut self, event_loop: &ActiveEventLoop, event: &WindowEvent) -> Result {
         match *event {
-            _ if self.demo.event(event) => {}
             WindowEvent::CloseRequested => event_loop.exit(),
             WindowEvent::Occluded(hidden) => self.hidden = hidden,
             WindowEvent::KeyboardInput {

@@ -31,6 +31,7 @@ pub struct Files {
     force: bool,
     /// The person has said which way is up in the output.
     pub is_up_chosen: bool,
+    pub is_project: bool,
 }
 
 impl From<FileOptions> for Files {
@@ -39,7 +40,7 @@ impl From<FileOptions> for Files {
         inputs.assets = assets;
         inputs.skips_maps = true;
         inputs.up = input_up.map(Up::from);
-        Self { inputs, force, is_up_chosen: false }
+        Self { inputs, force, is_up_chosen: false, is_project: false }
     }
 }
 

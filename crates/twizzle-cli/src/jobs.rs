@@ -14,11 +14,12 @@ use crate::files::{Files, note};
 use crate::terminal::{Terminal, name, say, with_progress};
 
 pub fn save_model(mut project: Project, output: &Path, files: &mut Files) -> Result {
-    project.check_model_path(output)?;
+    let mut terminal = Terminal::new(files);
+    project.check_model_path(output, &terminal)?;
     // Only a morph's animation copies materials from one file into another.
     files.inputs.skips_maps = !project.is_morph();
     files.is_up_chosen = project.export.up.is_some();
-    let shapes = project.open_inputs(&mut files.inputs, &mut Terminal::default())?;
+    let shapes = project.open_inputs(&mut files.inputs, &mut terminal)?;
     files.check_output(output)?;
     project.export(shapes, output, &mut Terminal::guarding(files), &mut |path, product| {
         match product {
@@ -52,10 +53,11 @@ pub fn draw(
         return Err("a glow adds light, so it cannot be seen on this background".into());
     }
     let context = Headless::new()?;
+    let mut terminal = Terminal::new(files);
     files.inputs.skips_maps = false;
-    let shapes = project.open_inputs(&mut files.inputs, &mut Terminal::default())?;
+    let shapes = project.open_inputs(&mut files.inputs, &mut terminal)?;
     files.check_output(output)?;
-    let mut show = project.show(shapes, &mut Terminal::default())?;
+    let mut show = project.show(shapes, &mut terminal)?;
     direct(&mut show);
 
     let filming = project.shot.filming(&show, file)?;
@@ -100,7 +102,6 @@ pub fn draw(
         }
         Ok(std::io::stdout().flush()?)
     })?;
-    let mut terminal = Terminal::default();
     terminal.say(format!("wrote {}: frames {range:?} of {}", name(output), timing.frames));
     Project::note_leftovers(output, &timing, &mut terminal);
     Ok(())

@@ -29,11 +29,17 @@ pub struct Terminal<'a> {
     bar: Option<ProgressBar>,
     /// Those that no output may replace.
     files: Option<&'a Files>,
+    /// The job came from a project's file, so its settings are keys and not options.
+    is_project: bool,
 }
 
 impl<'a> Terminal<'a> {
+    pub fn new(files: &Files) -> Self {
+        Self { is_project: files.is_project, ..Self::default() }
+    }
+
     pub fn guarding(files: &'a Files) -> Self {
-        Self { bar: None, files: Some(files) }
+        Self { files: Some(files), ..Self::new(files) }
     }
 }
 
@@ -58,6 +64,14 @@ impl Watcher for Terminal<'_> {
         }
         self.bar.take_if(|_| share >= 1.0);
         ControlFlow::Continue(())
+    }
+
+    fn setting(&self, key: &str) -> String {
+        if self.is_project {
+            format!("`{key}`")
+        } else {
+            format!("--{}", key.replace("_parts", "-part"))
+        }
     }
 
     fn check_output(&mut self, path: &Path) -> Result {

@@ -93,7 +93,7 @@ impl Studio {
     pub fn new(context: &eframe::CreationContext<'_>, paths: Vec<PathBuf>) -> Result<Self> {
         let gl = context.gl.clone().ok_or("there is no OpenGL context")?;
         let egui = &context.egui_ctx;
-        panel::set_style(egui);
+        panel::widgets::set_style(egui);
         let state = State {
             document: Document::demo(),
             stage: Stage::new(gl.clone(), Runner::new(egui)),

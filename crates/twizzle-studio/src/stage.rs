@@ -179,6 +179,20 @@ impl Shown {
     /// The steps on the proxy, without any weights.
     pub fn place(&self, steps: &[Step]) -> Option<(Vec<Deformer>, Vec<Step>)> {
         let mut steps = steps.to_vec();
+        // Where two sides are nearly as long, the proxy might pick the other.
+        for (step, (given, chosen)) in
+            steps.iter_mut().zip(self.subject.steps.iter().zip(&self.prepared.chosen))
+        {
+            let is_same = step.kind == given.kind
+                && step.kind == chosen.kind
+                && step.kind != twizzle::deform::Kind::Wrap;
+            if is_same && ["axis", "toward"].iter().all(|key| step.get(key) == given.get(key)) {
+                for key in ["axis", "toward"] {
+                    // Not every kind takes them.
+                    _ = step.set(key, chosen.get(key).cloned());
+                }
+            }
+        }
         for step in &mut steps {
             step.set("weights", None).ok()?;
             let mut sources = self.subject.steps.iter().zip(&self.prepared.steps);

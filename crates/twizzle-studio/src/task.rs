@@ -44,6 +44,8 @@ pub struct Prepared {
     pub proxy: Model,
     /// The steps, with the points of their curves' files.
     pub steps: Vec<Step>,
+    /// The same, as they were measured on the whole model.
+    pub chosen: Vec<Step>,
 }
 
 /// The shapes that were opened last.
@@ -77,14 +79,16 @@ struct Worker<'a, W> {
     place: &'a std::cell::RefCell<W>,
     inputs: Inputs,
     notes: Vec<String>,
+    chosen: Vec<Step>,
 }
 
 impl<W: Workplace> Watcher for Worker<'_, W> {
     fn say(&mut self, line: String) {
-        // The controls show what was chosen for each step.
-        if line.parse::<Step>().is_err() {
-            self.notes.push(line);
-        }
+        self.notes.push(line);
+    }
+
+    fn chose(&mut self, steps: &[Step]) {
+        self.chosen = steps.to_vec();
     }
 
     fn progress(&mut self, work: &'static str, share: f32) -> ControlFlow<()> {
@@ -110,7 +114,8 @@ impl Report {
 impl Task {
     pub fn run(mut self, cache: &mut Cache, place: impl Workplace) -> Report {
         let inputs = place.inputs();
-        let mut worker = Worker { place: &place.into(), inputs, notes: Vec::new() };
+        let mut worker =
+            Worker { place: &place.into(), inputs, notes: Vec::new(), chosen: Vec::new() };
         let shapes = self.open(cache, &mut worker);
         let is_input_faulty = shapes.is_err();
         let result = shapes.and_then(|shapes| match &self.output {
@@ -180,6 +185,7 @@ impl<W: Workplace> Worker<'_, W> {
             show,
             proxy,
             steps: project.steps,
+            chosen: std::mem::take(&mut self.chosen),
         })
     }
 

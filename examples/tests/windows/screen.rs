@@ -38,7 +38,14 @@ pub fn wait_for(what: &str, mut holds: impl FnMut() -> bool) {
 }
 
 impl Screen {
+    /// For an example, which lists its keys once it is ready.
     pub fn open(program: &Path, arguments: &[&str]) -> Self {
+        let screen = Self::start(program, arguments);
+        wait_for("the list of keys", || screen.printed().contains("F1"));
+        screen
+    }
+
+    pub fn start(program: &Path, arguments: &[&str]) -> Self {
         let folder = TempDir::new().unwrap();
         let mut server = Command::new("Xvfb");
         server.args(["-displayfd", "1", "-noreset", "-screen", "0"]);
@@ -62,7 +69,6 @@ impl Screen {
             !screen.window.is_empty()
         });
         screen.xdotool(&["windowmove", &screen.window, "0", "0", "windowfocus", &screen.window]);
-        wait_for("the list of keys", || screen.printed().contains("F1"));
         screen
     }
 
@@ -82,7 +88,11 @@ impl Screen {
 
     #[track_caller]
     pub fn wait_for_title(&self, part: &str) {
-        wait_for(part, || self.xdotool(&["getwindowname", &self.window]).contains(part));
+        wait_for(part, || self.title().contains(part));
+    }
+
+    pub fn title(&self) -> String {
+        self.xdotool(&["getwindowname", &self.window])
     }
 
     pub fn printed(&self) -> String {

@@ -54,7 +54,7 @@ impl Morph {
         project.shot.duration = self.duration.map(|duration| duration.as_secs_f64());
         project.shot.fps = self.fps;
         project.export.between = self.time;
-        project.check_model_path(&output)?;
+        project.check_model_path(&output, &crate::terminal::Terminal::new(files))?;
         if frame_path(&output, 0).is_none() {
             files.check_morph_output(&output)?;
         }

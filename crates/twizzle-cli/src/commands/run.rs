@@ -24,6 +24,7 @@ pub struct Run {
 impl Run {
     pub fn run(self, files: &mut Files) -> Result {
         let mut project = files.inputs.open_project(&self.project)?;
+        files.is_project = true;
         let is_numbered = twizzle_io::frame_path(&self.output, 0).is_some();
         let is_drawn = twizzle_io::AnimationFormat::of(&self.output).is_ok();
         if self.animate || is_numbered || (is_drawn && !twizzle_io::is_picture(&self.output)) {

@@ -86,3 +86,29 @@ fn steps_that_would_disappoint_are_pointed_out() {
     let [posed, twisted] = ["posed.stl", "twisted.stl"].map(|name| folder.open(name).area());
     assert!((posed / twisted - 1.0).abs() < 1e-4, "{posed} {twisted}");
 }
+
+#[test]
+fn targets_are_edited_and_transferred() {
+    let mut beard = twizzle::Model::from(twizzle::shapes::sphere(1.03, 21, 11).unwrap());
+    let near = beard.clone();
+    beard.convert(twizzle::Up::Y, 100.0).unwrap();
+    let folder = Folder::with([
+        ("face.glb", twizzle_io::gallery::face().unwrap()),
+        ("near.obj", near),
+        ("far.obj", beard),
+    ]);
+    folder.run("bake face.glb more.glb --mix beam=smile,puff:0.5 --split smile --drop 0 --drop 1 --rename 2=scowl");
+    folder.run("transfer more.glb near.obj beard.glb");
+    assert_eq!(
+        folder.open("beard.glb").target_names(),
+        ["scowl", "puff", "tilt", "beam", "smileLeft", "smileRight"]
+    );
+    assert!(folder.exits(1, "transfer face.glb far.obj out.glb").contains("do not overlap"));
+    assert!(folder.run("transfer face.glb far.obj out.glb puff --fit").contains("times as large"));
+    assert_eq!(folder.open("out.glb").target_names(), ["puff"]);
+    assert!(
+        folder
+            .exits(1, "transfer near.obj face.glb out.glb")
+            .contains("near.obj: it has no morph targets")
+    );
+}

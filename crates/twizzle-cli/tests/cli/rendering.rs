@@ -115,3 +115,48 @@ fn refusals_name_their_cause() {
     assert!(folder.exits(1, unseen).contains("cannot be seen"));
     assert!(folder.exits(1, "render bar.stl -o a.mp4").contains("must end in one of .png"));
 }
+
+#[test]
+fn the_subject_fills_the_picture_and_casts_its_shadow_below() {
+    let folder = folder();
+    let rows_and_columns = |name: &str| {
+        let image = picture(&folder, name);
+        let seen =
+            Vec::from_iter((0..image.pixels().len()).filter(|&at| image.pixels()[at][3] > 20));
+        let span = |place: fn(usize) -> usize| {
+            [
+                seen.iter().map(|&at| place(at)).min().unwrap(),
+                seen.iter().map(|&at| place(at)).max().unwrap(),
+            ]
+        };
+        [span(|at| at / 200), span(|at| at % 200)]
+    };
+    let options = "--size 200x100 --background transparent --still";
+    folder.run(&format!("render bar.stl {options} -o bar.png"));
+    let [[top, bottom], [left, right]] = rows_and_columns("bar.png");
+    assert!(top > 2 && bottom < 97 && bottom - top > 80);
+    folder.run(&format!("render bar.stl {options} --shadow -o shaded.png"));
+    let [[shaded_top, _], [wide_left, wide_right]] = rows_and_columns("shaded.png");
+    assert!(shaded_top == top && wide_left < left && wide_right > right);
+
+    folder.run(&format!("render bar.stl {options} --aim 0/0/20 --pitch 0 --yaw 0 -o top.png"));
+    assert!((48..=51).contains(&rows_and_columns("top.png")[0][0]));
+    assert!(folder.exits(1, "render bar.stl --aim Head -o head.png").contains("no part called"));
+}
+
+#[test]
+fn a_project_gives_what_the_commands_give_and_is_never_replaced() {
+    let folder = folder();
+    let text = "version = 1\nsteps = ['twist:90']\ninput = [{ file = 'bar.stl' }]\nshot = { size = [64, 48], fps = 4 }";
+    std::fs::write(folder.path("a.twizzle"), text).unwrap();
+    folder.run("deform bar.stl 1.stl twist:90");
+    folder.run(&format!("render bar.stl twist:90 {SMALL} -o 1.gif"));
+    for extension in ["stl", "gif"] {
+        folder.run(&format!("run a.twizzle 2.{extension}"));
+        let [first, second] =
+            [1, 2].map(|it| std::fs::read(folder.path(&format!("{it}.{extension}"))).unwrap());
+        assert!(first == second);
+    }
+    assert!(folder.exits(1, "run a.twizzle bar.stl").contains("this is an input"));
+    assert!(folder.exits(1, "run a.twizzle a.twizzle").contains("must end in"));
+}

@@ -13,7 +13,7 @@ use crate::view::View;
 
 /// Pixels along each side of the picture from below, and of the shadow.
 const HEIGHTS: u32 = 160;
-const SHADES: u32 = 80;
+const SHADES: u32 = 96;
 
 /// The ground's half width, beside the subject's.
 const SPREAD: f32 = 1.7;
@@ -22,8 +22,9 @@ const SPREAD: f32 = 1.7;
 pub struct Ground {
     gl: Gl,
     heights: Target,
-    shades: Target,
-    shading: Program,
+    /// The shadow, and the same blurred.
+    shades: [Target; 2],
+    passes: [Program; 2],
     drawing: Program,
     vertex_array: VertexArray,
 }
@@ -56,19 +57,15 @@ impl Ground {
             gl.draw_buffers(&[glow::NONE]);
             gl.read_buffer(glow::NONE);
         }
+        let shade = || {
+            target(SHADES, (glow::RGBA8, glow::RGBA, glow::UNSIGNED_BYTE), glow::COLOR_ATTACHMENT0)
+        };
+        let pass = |code| Program::new(gl, &[include_str!("../fullscreen.vert")], &[code]);
         Ok(Self {
             gl: gl.clone(),
             heights,
-            shades: target(
-                SHADES,
-                (glow::RGBA8, glow::RGBA, glow::UNSIGNED_BYTE),
-                glow::COLOR_ATTACHMENT0,
-            )?,
-            shading: Program::new(
-                gl,
-                &[include_str!("../fullscreen.vert")],
-                &[include_str!("shade.frag")],
-            )?,
+            shades: [shade()?, shade()?],
+            passes: [pass(include_str!("shade.frag"))?, pass(include_str!("blur.frag"))?],
             drawing: Program::new(
                 gl,
                 &[include_str!("ground.vert")],
@@ -112,9 +109,13 @@ impl Ground {
             gl.clear(glow::DEPTH_BUFFER_BIT);
         }
         draw_subject(&View::from_matrices(from_below, flatten, [HEIGHTS; 2]))?;
-        unsafe { gl.bind_framebuffer(glow::FRAMEBUFFER, Some(self.shades.framebuffer.name)) };
         State { depth: false, ..State::SOLID }.set(gl, [0; 2], [SHADES; 2]);
-        self.paint(&self.shading, &self.heights, None, 3);
+        let mut source = &self.heights;
+        for (pass, target) in self.passes.iter().zip(&self.shades) {
+            unsafe { gl.bind_framebuffer(glow::FRAMEBUFFER, Some(target.framebuffer.name)) };
+            self.paint(pass, source, ("top", &[height / half]), 3);
+            source = target;
+        }
         drop(restore);
 
         let cull = Some(if view.is_mirrored() { glow::BACK } else { glow::FRONT });
@@ -125,8 +126,8 @@ impl Ground {
         );
         self.paint(
             &self.drawing,
-            &self.shades,
-            Some(view.projection * view.model_view * placement),
+            source,
+            ("to_clip", (view.projection * view.model_view * placement).as_slice()),
             4,
         );
         State::SOLID.set(gl, view.corner, view.size);
@@ -137,13 +138,11 @@ impl Ground {
         &self,
         program: &Program,
         source: &Target,
-        to_clip: Option<Matrix4<f32>>,
+        (name, values): (&str, &[f32]),
         corners: i32,
     ) {
         let program = program.bind();
-        if let Some(matrix) = to_clip {
-            program.floats("to_clip", matrix.as_slice());
-        }
+        program.floats(name, values);
         source.texture.bind(0);
         self.vertex_array.bind([]);
         unsafe {

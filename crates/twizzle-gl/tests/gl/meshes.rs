@@ -163,3 +163,41 @@ fn what_a_headless_context_made_finds_it_again_or_is_refused() {
     drop(red);
     assert!(is_refused());
 }
+
+#[test]
+fn a_finish_glows_mirrors_and_bumps() {
+    let finished = |color: [f32; 4], change: &dyn Fn(&mut twizzle::model::Finish)| {
+        let mut finish = twizzle::model::Finish::default();
+        change(&mut finish);
+        let corners = [[-1.0, -1.0, 0.0], [1.0, -1.0, 0.0], [1.0, 1.0, 0.0], [-1.0, 1.0, 0.0]];
+        let mesh = twizzle::Mesh::new(corners.into(), vec![[0, 1, 2], [0, 2, 3]]).unwrap();
+        let mut model = Model::from(
+            mesh.with_uvs(corners.map(|[x, y, _]| [0.5 + x / 2.0, 0.5 - y / 2.0]).into()).unwrap(),
+        );
+        model.parts[0].material = Material { color, finish: Some(finish), ..Material::default() };
+        model
+    };
+    let map = |texel: [u8; 4]| Some(Texture::from(Image::new(1, 1, vec![texel]).unwrap()));
+    on_both_apis(|gl| {
+        let middle =
+            |model: Model| pixel_at(&draw(gl, &model, &[], Shading::default()), [0.1, 0.2]);
+        let black = [0.0, 0.0, 0.0, 1.0];
+        let [red, green, ..] = middle(finished(black, &|it| {
+            (it.glow, it.glow_map) = ([0.5; 3], map([255, 0, 0, 255]))
+        }));
+        assert!(red > 180 && green < 70);
+
+        // The key light is up and to the left.
+        let grey = [0.6, 0.6, 0.6, 1.0];
+        let tilted = |x, y| middle(finished(grey, &|it| it.normal_map = map([x, y, 220, 255])))[0];
+        assert!(tilted(128, 215) > tilted(128, 40) + 30 && tilted(40, 128) > tilted(215, 128) + 20);
+
+        let paint = middle(finished(grey, &|it| it.roughness = 0.0));
+        let metal = |blue| {
+            middle(finished(grey, &|it| {
+                (it.metal, it.metal_roughness_map) = (1.0, map([0, 0, blue, 255]))
+            }))
+        };
+        assert!(is_near(metal(0), paint, 1) && !is_near(metal(255), paint, 10));
+    });
+}

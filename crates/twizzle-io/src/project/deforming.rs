@@ -20,9 +20,7 @@ pub(super) fn place(
     watcher: &mut dyn Watcher,
 ) -> Result<Vec<Deformer>> {
     let (stack, chosen) = Step::place_all(steps, model, extent)?;
-    for step in chosen {
-        watcher.say(step.to_string());
-    }
+    watcher.chose(&chosen);
     Ok(stack)
 }
 
@@ -133,8 +131,10 @@ impl Project {
         });
         report.map_err(|error| match error {
             twizzle::Error::Limit { what: "added triangles", .. } => format!(
-                "at a tolerance of {}, {error}; raise the tolerance or the budget",
-                refiner.tolerance()
+                "at a tolerance of {}, {error}; raise {} or {}",
+                refiner.tolerance(),
+                watcher.setting("tolerance"),
+                watcher.setting("budget")
             )
             .into(),
             error => error.into(),

@@ -159,10 +159,11 @@ impl Project {
                     let source = match from {
                         Some(path) => open(path, inputs, watcher)?,
                         None if onto_parts.is_empty() => {
-                            return Err(
-                                "both models are one file, so name the part that is to follow"
-                                    .into(),
-                            );
+                            return Err(format!(
+                                "both models are one file; say which part is to follow with {}",
+                                watcher.setting("onto_parts")
+                            )
+                            .into());
                         }
                         None => model.clone(),
                     };
@@ -239,7 +240,7 @@ fn transfer(
 ) -> Result {
     let transfer = Transfer::bind(from, onto, options).map_err(|error| match error {
         twizzle::Error::Apart { .. } if !options.fit => {
-            format!("{error}; the option `fit` lays one on the other").into()
+            format!("{error}; {} lays one on the other", watcher.setting("fit")).into()
         }
         _ => super::Failure::from(error),
     })?;
@@ -257,14 +258,12 @@ fn transfer(
     }
     let moving = transfer.apply_named(&Vec::from_iter(targets.iter().map(String::as_str)), onto)?;
     watcher.say(format!("targets that move it: {moving}"));
+    let [fit, reach] = ["fit", "reach"].map(|key| watcher.setting(key));
     let [far, all] = transfer.far_vertices();
     if moving == 0 {
-        watcher.say(
-            "warning: no target moves anything near it; see the options `fit` and `from-part`"
-                .to_owned(),
-        );
+        watcher.say(format!("warning: no target moves anything near it; see {fit}"));
     } else if far > 0 {
-        watcher.say(format!("note: {far} of {all} vertices are far from the surface and stay still; see the options `reach` and `fit`"));
+        watcher.say(format!("note: {far} of {all} vertices are far from the surface and stay still; see {reach} and {fit}"));
     }
     Ok(())
 }

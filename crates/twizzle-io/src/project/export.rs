@@ -78,7 +78,8 @@ impl Project {
     }
 
     /// Refuses a path that cannot hold what the project makes, before any work is done.
-    pub fn check_model_path(&self, path: &Path) -> Result {
+    pub fn check_model_path(&self, path: &Path, watcher: &dyn Watcher) -> Result {
+        let time = watcher.setting("time");
         let format = format_of(path)?;
         let is_moment =
             self.export.between.is_some() || self.shot.time.is_some() || self.shot.still;
@@ -86,16 +87,15 @@ impl Project {
         let fault = match (is_moment, frame_path(path, 0).is_some()) {
             _ if !self.is_morph() => return Ok(()),
             (false, false) if !format.holds_flipbooks() => {
-                "only .glb and .gltf hold an animation; give a time for one in-between, or ### in the name for numbered frames"
+                format!(
+                    "only .glb and .gltf hold an animation; give {time} for one in-between, or ### in the name for numbered frames"
+                )
             }
-            (true, true) => "a time saves one file, and this name is for numbered frames",
+            (true, true) => format!("{time} saves one file, and this name is for numbered frames"),
             _ => match self.export.between.filter(|between| !(0.0..=last as f32).contains(between))
             {
                 Some(between) => {
-                    return Err(format!(
-                        "the in-between's time must be from 0 to {last}; it is {between}"
-                    )
-                    .into());
+                    return Err(format!("{time} must be from 0 to {last}; it is {between}").into());
                 }
                 None => return Ok(()),
             },
@@ -110,7 +110,7 @@ impl Project {
         watcher: &mut dyn Watcher,
         save: Save<'_>,
     ) -> Result {
-        self.check_model_path(path)?;
+        self.check_model_path(path, watcher)?;
         let format = format_of(path)?;
         let time =
             seconds("the time", self.shot.time)?.or(self.shot.still.then_some(Duration::ZERO));
@@ -131,7 +131,7 @@ impl Project {
         });
         if format == Format::Stl && !self.morph.is_surface(&shapes) {
             return Err(
-                "an STL cannot hold a morph of points; save a .ply, or morph as a surface".into()
+                format!("an STL cannot hold a morph of points; save a .ply, or give {} to make the shapes solid", watcher.setting("surface")).into()
             );
         }
         let show = self.morph_show(shapes, &plan, watcher)?;

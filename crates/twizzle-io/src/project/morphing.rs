@@ -126,8 +126,8 @@ impl Project {
         });
         let show = show.map_err(|error| match error {
             twizzle::Error::NotSolid { shape, found } => format!(
-                "{} cannot be made solid: it is {found}. Morph it as points, and save no STL",
-                self.inputs[shape].label()
+                "{} cannot be made solid: it is {found}. To morph as points, give {} in place of {}, and save no STL",
+                self.inputs[shape].label(), watcher.setting("points"), watcher.setting("surface")
             )
             .into(),
             _ => super::Failure::from(error),
@@ -141,7 +141,8 @@ impl Project {
             let degrees =
                 Vec::from_iter(turns.iter().map(|turn| format!("{:.0}", turn.to_degrees())));
             watcher.say(format!(
-                "note: turned the shapes to face the same way, by {} degrees",
+                "note: turned the shapes to face the same way, as {} {} does",
+                watcher.setting("turn"),
                 degrees.join(",")
             ));
         }

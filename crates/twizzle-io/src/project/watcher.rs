@@ -8,9 +8,21 @@ pub trait Watcher {
     /// A line for the person. Notes and warnings start with `note:` and `warning:`.
     fn say(&mut self, _line: String) {}
 
+    /// The steps with all that was measured filled in, in the order that they apply.
+    fn chose(&mut self, steps: &[twizzle::deform::Step]) {
+        for step in steps {
+            self.say(step.to_string());
+        }
+    }
+
     /// What is under way, and its share done. `Break` cancels the job.
     fn progress(&mut self, _work: &'static str, _share: f32) -> ControlFlow<()> {
         ControlFlow::Continue(())
+    }
+
+    /// How the person knows a setting, for a message that points to it.
+    fn setting(&self, key: &str) -> String {
+        format!("`{key}`")
     }
 
     /// Asked of every numbered file before the first is written.

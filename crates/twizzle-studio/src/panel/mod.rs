@@ -9,12 +9,11 @@ mod notices;
 mod picture;
 mod steps;
 mod targets;
-mod widgets;
+pub mod widgets;
 
 use eframe::egui::{self, Button, ScrollArea, Ui};
 pub use notices::{ask_about_saving, messages};
 use twizzle_io::project::Mode;
-pub use widgets::{primary, set_style};
 
 use crate::app::State;
 use crate::opening::set_mode;

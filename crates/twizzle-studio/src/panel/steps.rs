@@ -21,9 +21,6 @@ pub fn show(ui: &mut Ui, state: &mut State) {
     model_row(ui, state);
     let subject = Subject::of(state);
     let steps = &mut state.document.project.steps;
-    if steps.is_empty() {
-        ui.label("Choose what to do to it:");
-    }
     ui.horizontal_wrapped(|ui| {
         let mut added = None;
         for kind in COMMON {
@@ -46,6 +43,9 @@ pub fn show(ui: &mut Ui, state: &mut State) {
         }
     });
 
+    if steps.is_empty() {
+        ui.label("Choose what to do to it, and then drag its handles in the picture.");
+    }
     state.selected = state.selected.min(steps.len().saturating_sub(1));
     let mut change = None;
     let count = steps.len();

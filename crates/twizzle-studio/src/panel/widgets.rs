@@ -159,14 +159,15 @@ pub fn item(
             if ui.button("×").on_hover_text("Remove").clicked() {
                 *change = Some(Change::Remove(number));
             }
-            for (label, help, other) in
-                [("⏷", "Later", number + 1), ("⏶", "Earlier", number.wrapping_sub(1))]
+            for (down, help, other) in
+                [(1.0, "Later", number + 1), (-1.0, "Earlier", number.wrapping_sub(1))]
             {
                 if count > 1
                     && ui
-                        .add_enabled(other < count, Button::new(label))
-                        .on_hover_text(help)
-                        .clicked()
+                        .add_enabled_ui(other < count, |ui| {
+                            arrow(ui, down).on_hover_text(help).clicked()
+                        })
+                        .inner
                 {
                     *change = Some(Change::Swap(number, other));
                 }
@@ -177,6 +178,19 @@ pub fn item(
         })
     });
     heading.inner.inner
+}
+
+/// The fonts that have arrows would add half a megabyte to the page.
+fn arrow(ui: &mut Ui, down: f32) -> egui::Response {
+    let button = ui.add(Button::new("").min_size([24.0, 0.0].into()));
+    let corners = [[-5.0, -3.0], [5.0, -3.0], [0.0, 4.0]]
+        .map(|corner| button.rect.center() + egui::Vec2::from(corner) * down);
+    ui.painter().add(egui::Shape::convex_polygon(
+        corners.into(),
+        ui.visuals().text_color(),
+        egui::Stroke::NONE,
+    ));
+    button
 }
 
 pub fn capitalised(word: &str) -> String {

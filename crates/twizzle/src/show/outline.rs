@@ -12,7 +12,7 @@ const CELLS: usize = 48;
 
 /// The share of the picture that the subject may span. The rest is for the thinning, and for what
 /// happens between the moments that were looked at.
-const FILL: f32 = 0.9;
+const FILL: f32 = 0.86;
 
 /// The places that a circling camera is checked from.
 const STOPS: u8 = 24;

@@ -368,3 +368,26 @@ fn indices_that_are_not_scalars_are_refused() {
     gltf.primitive()["indices"] = gltf.accessor("VEC3", 5125, &[[0_u32, 1, 2]]).into();
     assert!(gltf.read().unwrap_err().to_string().contains("SCALAR"));
 }
+
+#[test]
+fn a_finish_is_read_and_goes_into_a_new_file() {
+    let mut gltf = Gltf::new();
+    gltf.primitive()["attributes"]["TEXCOORD_0"] = gltf.floats("VEC2", &[[0_f32; 2]; 3]).into();
+    gltf.primitive()["material"] = 0.into();
+    gltf.json["images"] = json!([{ "uri": "a.png" }]);
+    gltf.json["textures"] = json!([{ "source": 0 }]);
+    gltf.json["materials"] = json!([{
+        "pbrMetallicRoughness": { "roughnessFactor": 0.25 },
+        "normalTexture": { "index": 0, "scale": 2 },
+        "emissiveFactor": [1, 0.5, 0],
+    }]);
+    let read = gltf.model();
+    for model in [Shelf::round_trip(Format::Glb, &Model::new(read.parts.clone())), read] {
+        let finish = model.parts[0].material.finish.clone().unwrap();
+        assert_eq!((finish.metal, finish.roughness, finish.normal_scale), (1.0, 0.25, 2.0));
+        assert_eq!(
+            (finish.glow, finish.maps().map(|map| map.is_some())),
+            ([1.0, 0.5, 0.0], [false, false, true])
+        );
+    }
+}

@@ -137,7 +137,7 @@ impl Dialog {
         ui.colored_label(ui.visuals().warn_fg_color, &self.complaint);
         ui.horizontal(|ui| {
             is_accepted |= ui
-                .add(crate::panel::primary(if self.to_replace.is_some() {
+                .add(crate::panel::widgets::primary(if self.to_replace.is_some() {
                     "Replace"
                 } else {
                     verb
