@@ -31,18 +31,23 @@ python_with() {
   "$venv/pip" install --quiet --disable-pip-version-check "${@:2}"
 }
 
-# Puts a Rust that builds for the web on the PATH: rustup's, or else conda-forge's.
-need_wasm_target() {
-  local own
-  own=$(realpath -m "${CARGO_TARGET_DIR:-target}")/wasm-toolchain
-  [[ -d $(rustc --print target-libdir --target wasm32-unknown-unknown) ]] && return
-  if [[ ! -x $own/bin/cargo ]]; then
-    rustup target add wasm32-unknown-unknown && return
-    if ! command -v micromamba >/dev/null; then
-      echo "This needs Rust's wasm32-unknown-unknown target, from rustup or micromamba." >&2
-      return 1
-    fi
-    micromamba create -q -y -p "$own" -c conda-forge rust=1.96 rust-std-wasm32-unknown-unknown=1.96
+# Puts a Rust that builds for these targets on the PATH: rustup's, or else conda-forge's.
+need_rust_targets() {
+  local target own verb=create missing=()
+  own=$(realpath -m "${CARGO_TARGET_DIR:-target}")/cross-toolchain
+  for target; do
+    [[ -d $(rustc --print target-libdir --target "$target") ]] || missing+=("$target")
+  done
+  ((${#missing[@]})) || return 0
+  [[ ! -d $own ]] && rustup target add "${missing[@]}" && return
+  if ! command -v micromamba >/dev/null; then
+    echo "This needs Rust's targets ${missing[*]}, from rustup or micromamba." >&2
+    return 1
   fi
+  for target; do
+    [[ -d $own ]] && verb=install
+    [[ -d $own/lib/rustlib/$target ]] ||
+      micromamba "$verb" -q -y -p "$own" -c conda-forge rust=1.96 "rust-std-$target=1.96"
+  done
   PATH=$own/bin:$PATH
 }

@@ -98,3 +98,10 @@ def deformers_table() -> str:
     columns = ["{}/twizzle_paced/100000", "{}_normals/twizzle_paced/100000", "{}_bounds/twizzle/1"]
     rows = ([f"`{group}`", *(readable(seconds(column.format(group))) for column in columns)] for group in groups)
     return markdown(["Benchmark", "Positions", "With normals", "`bounds`"], rows)
+
+
+def models_table() -> str:
+    groups = ["model_twist", "model_twist_parts", "model_twist_targets", "model_blend", "model_show", "model_sequence"]
+    sizes = (1_000, 100_000, 1_000_000)
+    rows = ([f"`{group}`", *(readable(seconds(f"{group}/twizzle/{size}")) for size in sizes)] for group in groups)
+    return markdown(["Benchmark", *(f"{size:,}" for size in sizes)], rows)

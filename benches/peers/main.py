@@ -21,7 +21,8 @@ def main() -> None:
     chart.draw(races, Path("docs/pictures/speed.png"))
     print(criterion.settings_table(), flush=True)
     print(commands.table(program), flush=True)
-    print(criterion.deformers_table())
+    print(criterion.deformers_table(), flush=True)
+    print(criterion.models_table())
 
 
 if __name__ == "__main__":

@@ -267,7 +267,7 @@ impl Studio {
         match stage.loop_seconds(&document.project).filter(|_| stage.is_playing) {
             Some(seconds) => {
                 // The first frame after a long idle must not leap.
-                let elapsed = egui.input(|input| input.stable_dt).min(0.25);
+                let elapsed = egui.input(|input| input.unstable_dt).min(0.25);
                 stage.phase = (stage.phase + f64::from(elapsed) / seconds).fract();
                 egui.request_repaint_after(Duration::from_millis(8));
             }

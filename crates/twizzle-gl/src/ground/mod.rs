@@ -162,7 +162,11 @@ struct Restore<'a> {
 
 impl<'a> Restore<'a> {
     fn new(gl: &'a Gl) -> Self {
-        let framebuffer = unsafe { gl.get_parameter_framebuffer(glow::DRAW_FRAMEBUFFER_BINDING) };
+        // In a browser, glow panics if it is asked for the canvas's own framebuffer.
+        let is_own = unsafe { gl.get_parameter_i32(glow::DRAW_BUFFER0) } == glow::BACK as i32;
+        let framebuffer = (!is_own)
+            .then(|| unsafe { gl.get_parameter_framebuffer(glow::DRAW_FRAMEBUFFER_BINDING) })
+            .flatten();
         Self { gl, framebuffer, has_scissor: unsafe { gl.is_enabled(glow::SCISSOR_TEST) } }
     }
 }

@@ -59,7 +59,7 @@ impl Camera {
         if let Some(old) = self.orbit.filter(is_near) {
             let way = Vector3::from(goal.center) - Vector3::from(old.center);
             if way.norm() + (distance - old.distance()).abs() > 0.004 * distance {
-                let left = (-GLIDE * ui.input(|input| input.stable_dt)).exp();
+                let left = (-GLIDE * ui.input(|input| input.unstable_dt.min(0.1))).exp();
                 goal.center = (Vector3::from(goal.center) - way * left).into();
                 goal = goal.at_distance(distance + (old.distance() - distance) * left);
                 ui.ctx().request_repaint();
