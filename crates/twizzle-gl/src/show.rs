@@ -16,7 +16,7 @@ pub struct ShowRenderer {
 }
 
 enum Renderer {
-    Mesh(Box<MeshRenderer>, Pose),
+    Mesh(Box<MeshRenderer>, Box<Pose>),
     Points(Box<MorphRenderer>),
     Solid(Box<SolidRenderer>),
 }
@@ -27,7 +27,7 @@ impl ShowRenderer {
         let renderer = match show {
             Show::Model(act) => {
                 let renderer = MeshRenderer::with_blend(gl, act.model(), Some(act.blend()))?;
-                Renderer::Mesh(renderer.into(), Pose::default())
+                Renderer::Mesh(renderer.into(), Box::default())
             }
             Show::Morph(_) => Renderer::Points(MorphRenderer::new(gl)?.into()),
             Show::Solid(_) => Renderer::Solid(SolidRenderer::new(gl)?.into()),

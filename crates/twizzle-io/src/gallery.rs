@@ -32,11 +32,11 @@ pub fn shape(name: &str) -> Result<Shape> {
 /// Stripes along a bar, which a twist winds into a spiral.
 pub fn stripes() -> Result<Image> {
     const WIDTH: u32 = 512;
-    Ok(Image::from_fn(WIDTH, 1, |x, _| match x.abs_diff(WIDTH / 2) * 200 / WIDTH {
+    Image::from_fn(WIDTH, 1, |x, _| match x.abs_diff(WIDTH / 2) * 200 / WIDTH {
         0..30 | 44..50 => [222, 16, 48, 255],
         90.. => [255, 120, 150, 255],
         _ => [255, 248, 240, 255],
-    })?)
+    })
 }
 
 /// A rounded bar, 2 long, fine enough to twist.
@@ -104,7 +104,7 @@ pub fn doughnut() -> Result<Model> {
 
 /// A flat flower on a clear ground, as a logo would be.
 pub fn logo() -> Result<Image> {
-    Ok(Image::from_fn(512, 512, |x, y| {
+    Image::from_fn(512, 512, |x, y| {
         let x = x as f32 / 256.0 - 1.0;
         let y = y as f32 / 256.0 - 1.0;
         let radius = x.hypot(y);
@@ -117,7 +117,7 @@ pub fn logo() -> Result<Image> {
             }
             _ => [0; 4],
         }
-    })?)
+    })
 }
 
 /// What the morph plays by default.

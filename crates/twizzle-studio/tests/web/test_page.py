@@ -64,6 +64,8 @@ class PageTest(unittest.TestCase):
         self.page.on("pageerror", lambda error: faults.append(error))
         self.page.on("console", lambda line: "GL_INVALID" in line.text and faults.append(line.text))
         self.addCleanup(lambda: self.assertEqual(faults, []))
+        # Interception starts with the first listener, and takes a moment.
+        self.page.on("filechooser", lambda _: None)
         self.page.goto(self.address)
         self.wait_for_title("(ready)")
 

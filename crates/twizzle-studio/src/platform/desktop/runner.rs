@@ -15,10 +15,11 @@ use crate::Result;
 use crate::task::{Cache, Report, Task, Workplace};
 
 type Progress = Mutex<(&'static str, f32)>;
+type Thread = JoinHandle<(Report, Cache)>;
 
 pub struct Runner {
     /// Dropping the progress tells the thread to stop.
-    running: Option<(JoinHandle<(Report, Cache)>, Arc<Progress>)>,
+    running: Option<(Thread, Arc<Progress>)>,
     cache: Cache,
     egui: egui::Context,
 }
