@@ -61,7 +61,9 @@ impl Files {
     /// The steps, with the points of any curves' files.
     pub fn with_curves(&mut self, steps: &[Step]) -> Result<Vec<Step>> {
         let mut steps = steps.to_vec();
-        self.inputs.open_curves(&mut steps)?;
+        for notice in self.inputs.open_curves(&mut steps)? {
+            say(format_args!("note: {notice}"));
+        }
         Ok(steps)
     }
 

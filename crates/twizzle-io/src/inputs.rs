@@ -62,15 +62,18 @@ impl Inputs {
         Ok((open_image(path)?.into(), Vec::new()))
     }
 
-    /// Gives each step that names a curve's `file` the points in it.
-    pub fn open_curves(&mut self, steps: &mut [Step]) -> Result<()> {
+    /// Gives each step that names a curve's `file` the points in it. Returns the notices, each
+    /// after its file's name.
+    pub fn open_curves(&mut self, steps: &mut [Step]) -> Result<Vec<String>> {
+        let mut all = Vec::new();
         for step in steps {
             if let Some(Value::Name(path)) = step.get("file").cloned() {
-                let curve = self.open_model(&path)?.0;
+                let (curve, notices) = self.open_model(&path)?;
                 at(path.as_ref(), || Ok(step.set_curve(&curve)?))?;
+                all.extend(notices.iter().map(|it| format!("{}: {it}", crate::printable(&path))));
             }
         }
-        Ok(())
+        Ok(all)
     }
 
     /// A project, with its paths made to work from here.

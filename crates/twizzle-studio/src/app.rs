@@ -23,6 +23,7 @@ const GLANCE: Duration = Duration::from_millis(60);
 pub enum Command {
     New,
     Open,
+    AllowAssets,
     Save,
     SaveAs,
     Export,
@@ -126,6 +127,7 @@ impl Studio {
             Command::New => self.leave(Leaving::For(Document::demo().into()), egui),
             Command::Quit => self.leave(Leaving::Quit, egui),
             Command::Open => state.files.pick(Purpose::Open, &state.document.suggest("")),
+            Command::AllowAssets => state.files.pick(Purpose::Assets, &state.document.suggest("")),
             Command::Save if state.document.path.is_some() => {
                 let paths = Vec::from_iter(state.document.path.clone());
                 self.take_files(Purpose::SaveProject, paths, egui);
@@ -178,6 +180,11 @@ impl Studio {
                     self.finish_leaving(egui);
                 })
             }
+            (Purpose::Assets, Some(path)) => {
+                self.state.stage.assets = path.parent().map(PathBuf::from);
+                self.state.stage.generation += 1;
+                Ok(())
+            }
             (Purpose::Export, Some(path)) => {
                 let State { document, stage, exporter, exporting, .. } = &mut self.state;
                 *exporting = Some(path.clone());
@@ -185,6 +192,7 @@ impl Studio {
                     project: document.project.clone(),
                     output: exporting.clone(),
                     generation: stage.generation,
+                    assets: stage.assets.clone(),
                 });
                 Ok(())
             }

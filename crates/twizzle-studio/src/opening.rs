@@ -84,6 +84,7 @@ pub fn use_file(project: &mut Project, purpose: Purpose, path: &Path) -> Result 
         Purpose::Open
         | Purpose::Drop
         | Purpose::AddShapes
+        | Purpose::Assets
         | Purpose::SaveProject
         | Purpose::Export => {}
     }

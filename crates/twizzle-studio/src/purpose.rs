@@ -13,6 +13,8 @@ pub enum Purpose {
     Curve(usize),
     TransferFrom,
     AddTarget,
+    /// Any file in a folder that models may take their textures and buffers from.
+    Assets,
     SaveProject,
     Export,
 }
@@ -26,6 +28,7 @@ impl Purpose {
             Self::Open | Self::Drop => models.chain(pictures).chain([Project::EXTENSION]).collect(),
             Self::AddShapes => models.chain(pictures).collect(),
             Self::Curve(_) | Self::TransferFrom | Self::AddTarget => models.collect(),
+            Self::Assets => pictures.into_iter().chain(["bin", "mtl"]).collect(),
             Self::SaveProject => vec![Project::EXTENSION],
             Self::Export => models.chain(["png", "apng", "gif"]).collect(),
         }

@@ -1,6 +1,7 @@
 //! What is on the screen, and the work that keeps it up with the project.
 
 use std::cell::RefCell;
+use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -40,6 +41,8 @@ pub struct Stage {
     pub notes: Vec<String>,
     pub runner: Runner,
     pub generation: u32,
+    /// It is the person's permission, so no project can give it.
+    pub assets: Option<PathBuf>,
     /// The subject that work was last started for.
     attempted: Option<(Project, u32)>,
     gl: Arc<glow::Context>,
@@ -56,6 +59,7 @@ impl Stage {
             notes: Vec::new(),
             runner,
             generation: 0,
+            assets: None,
             attempted: None,
             gl,
         }
@@ -89,6 +93,7 @@ impl Stage {
                 project: wanted.0.clone(),
                 output: None,
                 generation: self.generation,
+                assets: self.assets.clone(),
             });
             self.attempted = Some(wanted);
         }

@@ -23,6 +23,8 @@ pub struct Task {
     pub output: Option<PathBuf>,
     /// Changes whenever files may have, so that they are read again.
     pub generation: u32,
+    /// A folder that models may take companions from, beside their own.
+    pub assets: Option<PathBuf>,
 }
 
 #[cfg_attr(target_family = "wasm", derive(serde::Serialize, serde::Deserialize))]
@@ -113,7 +115,8 @@ impl Report {
 
 impl Task {
     pub fn run(mut self, cache: &mut Cache, place: impl Workplace) -> Report {
-        let inputs = place.inputs();
+        let mut inputs = place.inputs();
+        inputs.assets = self.assets.take();
         let mut worker =
             Worker { place: &place.into(), inputs, notes: Vec::new(), chosen: Vec::new() };
         let shapes = self.open(cache, &mut worker);

@@ -112,3 +112,12 @@ fn targets_are_edited_and_transferred() {
             .contains("near.obj: it has no morph targets")
     );
 }
+
+#[test]
+fn a_point_that_a_curves_file_lacks_is_reported() {
+    let folder = Folder::with([("ball.obj", twizzle::shapes::sphere(1.0, 8, 4).unwrap().into())]);
+    std::fs::write(folder.path("route.csv"), "x,y,z\n0,0,0\n,1,0\n0,5,0\n").unwrap();
+    for line in ["deform ball.obj out.obj", "shader"] {
+        assert!(folder.run(&format!("{line} path:1,file=route.csv")).contains("note: route.csv: "));
+    }
+}

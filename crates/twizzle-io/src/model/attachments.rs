@@ -123,7 +123,7 @@ fn create(path: &Path, pieces: &[&[u8]], made: &mut Vec<PathBuf>) -> io::Result<
     pieces.iter().try_for_each(|piece| draft.write_all(piece))?;
     match fs::File::create_new(path) {
         Err(error) if error.kind() == io::ErrorKind::AlreadyExists => return Ok(false),
-        claim => drop(claim?),
+        claim => _ = claim?,
     }
     made.push(path.to_owned());
     draft.commit().map(|()| true)

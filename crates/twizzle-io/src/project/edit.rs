@@ -66,7 +66,7 @@ impl Project {
         let mut refines = false;
         for edit in &mut edits {
             if let Edit::Bake { steps, refine, .. } = edit {
-                inputs.open_curves(steps)?;
+                super::watcher::open_curves(steps, inputs, watcher)?;
                 let is_needed = refine.is_none()
                     && !refines
                     && is_too_coarse(model, &Step::place_all(steps, model, Extent::Surface)?.0);

@@ -7,7 +7,7 @@ use twizzle::deform::Step;
 use twizzle::sample::Shape;
 use twizzle::show::Show;
 
-use super::watcher::{Watcher, carry_on, name, note};
+use super::watcher::{Watcher, carry_on, name, note, open_curves};
 use super::{Edit, Export, Morphing, Result, Shot, text};
 use crate::{Inputs, gallery};
 
@@ -131,7 +131,7 @@ impl Project {
             carry_on(watcher, "opening", f32::from(number) / self.used_inputs().len() as f32)?;
             shapes.push(input.open(inputs, watcher)?);
         }
-        inputs.open_curves(&mut self.steps)?;
+        open_curves(&mut self.steps, inputs, watcher)?;
         if !self.edits.is_empty() {
             self.apply_edits(self.first_model(&mut shapes)?, inputs, watcher)?;
         }

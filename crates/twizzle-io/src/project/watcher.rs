@@ -1,7 +1,10 @@
 use std::ops::ControlFlow;
 use std::path::Path;
 
+use twizzle::deform::Step;
+
 use super::Result;
+use crate::Inputs;
 
 /// Whoever a job reports to.
 pub trait Watcher {
@@ -9,7 +12,7 @@ pub trait Watcher {
     fn say(&mut self, _line: String) {}
 
     /// The steps with all that was measured filled in, in the order that they apply.
-    fn chose(&mut self, steps: &[twizzle::deform::Step]) {
+    fn chose(&mut self, steps: &[Step]) {
         for step in steps {
             self.say(step.to_string());
         }
@@ -46,6 +49,17 @@ pub(super) fn carry_on(watcher: &mut dyn Watcher, work: &'static str, share: f32
 
 pub(super) fn name(path: &Path) -> String {
     crate::printable(&path.to_string_lossy())
+}
+
+pub(super) fn open_curves(
+    steps: &mut [Step],
+    inputs: &mut Inputs,
+    watcher: &mut dyn Watcher,
+) -> Result {
+    for notice in inputs.open_curves(steps)? {
+        watcher.say(format!("note: {notice}"));
+    }
+    Ok(())
 }
 
 pub(super) fn note(watcher: &mut dyn Watcher, path: &Path, notices: Vec<String>) {

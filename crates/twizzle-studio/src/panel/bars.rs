@@ -25,13 +25,16 @@ pub fn menu(ui: &mut Ui, state: &mut State) {
             let items = [
                 ("New", Command::New),
                 ("Open…", Command::Open),
+                ("Allow a folder of textures…", Command::AllowAssets),
                 ("Save project", Command::Save),
                 ("Save project as…", Command::SaveAs),
                 ("Export…", Command::Export),
                 ("Quit", Command::Quit),
             ];
             for (name, command) in items {
-                if IS_DESKTOP || !matches!(command, Command::SaveAs | Command::Quit) {
+                if IS_DESKTOP
+                    || !matches!(command, Command::AllowAssets | Command::SaveAs | Command::Quit)
+                {
                     add(ui, Button::new(name).shortcut_text(keys(command)), command, true);
                 }
             }

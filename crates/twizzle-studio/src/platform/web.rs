@@ -104,7 +104,12 @@ pub fn add_file(name: &str, bytes: Vec<u8>) {
 pub fn run_task(task: &[u8]) -> Result<Vec<u8>, JsError> {
     let (text, output, generation): (&str, Option<&str>, u32) =
         postcard::from_bytes(task).map_err(fault)?;
-    let task = Task { project: text.parse()?, output: output.map(PathBuf::from), generation };
+    let task = Task {
+        project: text.parse()?,
+        output: output.map(PathBuf::from),
+        generation,
+        assets: None,
+    };
     let report = CACHE.with_borrow_mut(|cache| task.run(cache, Browser { reported: -1.0 }));
     message(|| postcard::to_allocvec(&report)).map_err(fault)
 }
@@ -169,7 +174,7 @@ impl Runner {
     }
 
     /// Any task under way is cancelled.
-    pub fn start(&mut self, Task { project, output, generation }: Task) {
+    pub fn start(&mut self, Task { project, output, generation, .. }: Task) {
         let text = project.to_text().unwrap_or_default();
         let output = output.as_deref().map(Memory::name_of);
         self.0.start(postcard::to_allocvec(&(text, output, generation)).unwrap_or_default());

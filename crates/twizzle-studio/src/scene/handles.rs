@@ -74,7 +74,7 @@ impl Gadget {
         let sides = proxy.bounds().map_or(Vector::repeat(1.0), |bounds| bounds.size());
         let across =
             sides.zip_map(&direction, |side, along| side * (1.0 - along * along).max(0.0).sqrt());
-        let radius = (0.7 * across.max()).max(0.16 * placed.size);
+        let radius = (0.52 * across.norm()).max(0.16 * placed.size);
         let side = lens.beside(direction);
         let along = |distance: f32| axis.origin() + direction * distance;
         let [low, high] = axis

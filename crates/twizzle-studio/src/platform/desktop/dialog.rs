@@ -107,6 +107,7 @@ impl Dialog {
             Purpose::Curve(_) => ("Choose a point list, or an OBJ with a line", "Choose"),
             Purpose::TransferFrom => ("Choose the model that has the targets", "Choose"),
             Purpose::AddTarget => ("Choose a model with the same vertices", "Choose"),
+            Purpose::Assets => ("Choose any file in the folder of textures", "Allow this folder"),
             Purpose::SaveProject => ("Save the project", "Save"),
             Purpose::Export => ("Export", "Save"),
         };
