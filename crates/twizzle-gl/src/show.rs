@@ -8,11 +8,14 @@ use crate::{Ground, MeshRenderer, MorphRenderer, SolidRenderer, Style, View};
 
 /// Draws a [`Show`] with whichever renderer it needs.
 pub struct ShowRenderer {
-    /// The box to put a [`Ground`] under, and which way is up. Default: no ground.
+    /// The box to put a [`Ground`] under, and which way is up. Default: no ground. In a morph it
+    /// rises to meet each shape.
     pub ground: Option<(Bounds, Up)>,
     renderer: Renderer,
     gl: Arc<glow::Context>,
     shadow: Option<Ground>,
+    /// The boxes round the two ends of each morph.
+    ends: Vec<[Option<Bounds>; 2]>,
 }
 
 enum Renderer {
@@ -32,7 +35,16 @@ impl ShowRenderer {
             Show::Morph(_) => Renderer::Points(MorphRenderer::new(gl)?.into()),
             Show::Solid(_) => Renderer::Solid(SolidRenderer::new(gl)?.into()),
         };
-        Ok(Self { ground: None, renderer, gl: gl.clone(), shadow: None })
+        let ends = match show {
+            Show::Model(_) => Vec::new(),
+            Show::Morph(all) => Vec::from_iter(
+                all.morphs().iter().map(|it| [it.start().bounds(), it.end().bounds()]),
+            ),
+            Show::Solid(all) => Vec::from_iter(
+                all.morphs().iter().map(|it| [it.start().bounds(), it.end().bounds()]),
+            ),
+        };
+        Ok(Self { ground: None, renderer, gl: gl.clone(), shadow: None, ends })
     }
 
     /// What draws a model, to change its shading or show its edges.
@@ -46,12 +58,31 @@ impl ShowRenderer {
     /// Draws the show that this was made for, at a phase of its loop. `style` is for point morphs.
     pub fn draw(&mut self, view: &View, show: &Show, phase: f64, style: Style) -> Result<()> {
         let is_light = style == Style::Glow && matches!(show, Show::Morph(_));
-        if let Some((bounds, up)) = self.ground.filter(|_| !is_light) {
+        if let Some((mut bounds, up)) = self.ground.filter(|_| !is_light) {
+            let axis = if up == Up::Y { 1 } else { 2 };
+            bounds.min[axis] = self.floor(show, phase, axis).unwrap_or(bounds.min[axis]);
             let shadow = self.shadow.take().map_or_else(|| Ground::new(&self.gl), Ok)?;
             let draw = |below: &View| self.renderer.draw(below, show, phase, style);
             self.shadow.insert(shadow).draw(view, bounds, up, draw)?;
         }
         self.renderer.draw(view, show, phase, style)
+    }
+
+    /// The height that a morph stands at.
+    fn floor(&self, show: &Show, phase: f64, axis: usize) -> Option<f32> {
+        fn numbered<M>(all: &[M], (morph, t): (&M, f32)) -> Option<(usize, f32)> {
+            Some((all.iter().position(|other| std::ptr::eq(other, morph))?, t.clamp(0.0, 1.0)))
+        }
+        let (morph, t) = match show {
+            Show::Model(_) => None,
+            Show::Morph(all) => numbered(all.morphs(), all.at_phase(phase)),
+            Show::Solid(all) => numbered(all.morphs(), all.at_phase(phase)),
+        }?;
+        let [from, to] = *self.ends.get(morph)?;
+        let [from, to] = [from?.min[axis], to?.min[axis]];
+        // It keeps near the lower one, so that the in-betweens stay above it.
+        let risen = if from < to { t } else { 1.0 - t }.powi(3);
+        Some(from.min(to) + (from - to).abs() * risen)
     }
 }
 

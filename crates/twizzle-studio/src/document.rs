@@ -53,7 +53,7 @@ impl Document {
     }
 
     pub fn can_undo(&self) -> bool {
-        !self.undos.is_empty()
+        !self.undos.is_empty() || self.differs_from(&self.settled)
     }
 
     pub fn can_redo(&self) -> bool {

@@ -18,6 +18,9 @@ use crate::task::{Prepared, Task};
 /// A model with more vertices is not refined during a drag, since each upload would make that stutter.
 const LARGE: usize = 100_000;
 
+/// The phase at which steps are as they are set. They swell before it, and fade after.
+const FULL_STRENGTH: f64 = 0.5;
+
 pub struct Shown {
     pub prepared: Prepared,
     pub renderer: ShowRenderer,
@@ -52,7 +55,7 @@ impl Stage {
     pub fn new(gl: Arc<glow::Context>, runner: Runner) -> Self {
         Self {
             shown: None,
-            phase: 0.5,
+            phase: FULL_STRENGTH,
             is_playing: false,
             fault: None,
             is_input_faulty: false,
@@ -112,7 +115,7 @@ impl Stage {
             .is_none_or(|old| old.borrow().subject.used_inputs() != subject.used_inputs())
         {
             self.is_playing = subject.is_morph();
-            self.phase = if self.is_playing { 0.0 } else { 0.5 };
+            self.phase = if self.is_playing { 0.0 } else { FULL_STRENGTH };
         }
         let refined_for =
             if let Show::Model(act) = &prepared.show { act.stack().to_vec() } else { Vec::new() };
@@ -144,11 +147,15 @@ impl Stage {
             .map(|it| it.as_secs_f64())
     }
 
+    pub fn is_at_full_strength(&self) -> bool {
+        !self.is_playing && self.phase == FULL_STRENGTH
+    }
+
     /// Stops at the moment when the steps are as they are set.
     pub fn show_full_strength(&mut self, project: &Project) {
         if project.clip.is_none() && !project.is_morph() {
             self.is_playing = false;
-            self.phase = 0.5;
+            self.phase = FULL_STRENGTH;
         }
     }
 }

@@ -42,6 +42,8 @@ pub struct Prepared {
     pub whole: Outline,
     /// The outline of the part that the camera aims at.
     pub part: Option<Outline>,
+    /// The outline of what it aims at with the steps at full strength, as a still picture frames it.
+    pub still: Option<Outline>,
     /// A small model with the same bounds, to place steps on.
     pub proxy: Model,
     /// The steps, with the points of their curves' files.
@@ -182,7 +184,9 @@ impl<W: Workplace> Worker<'_, W> {
             );
             self.notes.extend(warnings.iter().map(|warning| format!("warning: {warning}")));
         }
+        let has_still = !project.is_morph() && !project.steps.is_empty();
         Ok(Prepared {
+            still: has_still.then(|| show.outline(Some(0.5), project.shot.part())).transpose()?,
             whole: show.outline(None, None)?,
             part: project.shot.part().map(|part| show.outline(None, Some(part))).transpose()?,
             show,

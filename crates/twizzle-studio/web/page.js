@@ -108,7 +108,7 @@ if (!document.createElement("canvas").getContext("webgl2")) {
     await openStudio(canvas);
     say("");
     canvas.focus();
-    addEventListener("error", ({ error }) => error instanceof WebAssembly.RuntimeError && say("The studio has stopped, perhaps for lack of memory. Reload the page."));
+    addEventListener("error", ({ error }) => error instanceof WebAssembly.RuntimeError && say("The studio has stopped. Reload the page."));
   } catch (error) {
     say(`The studio could not start: ${error}`);
   }

@@ -87,24 +87,26 @@ impl Project {
             watcher,
         )?;
         let unmoved = fingerprint(model);
-        let (folds, crossings) =
-            if keeps_topology || model.parts.iter().all(|part| part.mesh.is_cloud()) {
-                let faults = (folds(&stack, model)?, crossings(&stack, model)?);
-                stack.deform(model).map(|()| faults)?
-            } else {
-                let before = model.triangle_count();
-                let report = self.subdivide(&stack, model, watcher)?;
-                let crossings = report.crossings(model)?;
-                report.deform(model)?;
-                watcher.say(format!(
-                    "{before} triangles became {}, within {:.2e} for a tolerance of {}{}",
+        let (folds, crossings) = if keeps_topology
+            || model.parts.iter().all(|part| part.mesh.is_cloud())
+        {
+            let faults = (folds(&stack, model)?, crossings(&stack, model)?);
+            stack.deform(model).map(|()| faults)?
+        } else {
+            let before = model.triangle_count();
+            let report = self.subdivide(&stack, model, watcher)?;
+            let crossings = report.crossings(model)?;
+            report.deform(model)?;
+            let decimals = (2.0 - report.tolerance.log10().floor()).max(0.0) as usize;
+            watcher.say(format!(
+                    "{before} triangles became {}, at most {:.decimals$} off the true shape for a tolerance of {}{}",
                     model.triangle_count(),
                     report.error,
                     report.tolerance,
                     if report.has_welds() { ", and welded where it closes up" } else { "" }
                 ));
-                (report.folds, crossings)
-            };
+            (report.folds, crossings)
+        };
         for warning in twizzle::refine::warnings(&folds, &crossings, model) {
             watcher.say(format!("warning: {warning}"));
         }

@@ -141,9 +141,9 @@ impl Project {
             let degrees =
                 Vec::from_iter(turns.iter().map(|turn| format!("{:.0}", turn.to_degrees())));
             watcher.say(format!(
-                "note: turned the shapes to face the same way, as {} {} does",
+                "note: turned the shapes by {} degrees, so that they face the same way; {} sets that",
+                degrees.join(","),
                 watcher.setting("turn"),
-                degrees.join(",")
             ));
         }
         Ok(show)

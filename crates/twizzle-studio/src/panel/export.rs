@@ -39,6 +39,14 @@ impl Dialog {
         state.stage.is_playing = false;
     }
 
+    pub fn is_for_a_picture(&self) -> bool {
+        self.is_open && self.makes_a_picture()
+    }
+
+    fn makes_a_picture(&self) -> bool {
+        twizzle_io::AnimationFormat::of(format!("a{}", self.ending)).is_ok()
+    }
+
     pub fn show(&mut self, egui: &egui::Context, state: &mut State) {
         if !self.is_open {
             return;
@@ -92,12 +100,15 @@ impl Dialog {
             self.ending = same.unwrap_or(&formats[0]).1;
         }
         choices(ui, "Format", "", &mut self.ending, &formats);
+        if self.product == Product::Model {
+            state.stage.show_full_strength(project);
+        }
         let shown = state.stage.shown.as_ref().map(|shown| shown.borrow());
         let show = shown.as_ref().map(|shown| &shown.prepared.show);
         if self.product != Product::Animation && (project.is_morph() || project.clip.is_some()) {
             ui.weak("It is the moment that the timeline shows.");
         }
-        if twizzle_io::AnimationFormat::of(format!("a{}", self.ending)).is_ok() {
+        if self.makes_a_picture() {
             size_and_background(ui, &mut project.shot);
         }
         if self.product == Product::Animation {
@@ -147,7 +158,7 @@ impl Dialog {
         let has_moments = project.is_morph() || project.clip.is_some();
         let is_moment = match self.product {
             Product::Model => has_moments,
-            Product::Picture => has_moments || phase != 0.5,
+            Product::Picture => has_moments || !state.stage.is_at_full_strength(),
             Product::Animation => false,
         };
         project.shot.time = seconds.filter(|_| is_moment);

@@ -5,6 +5,7 @@ use twizzle::Axis;
 use twizzle::deform::{Form, Key, Kind, Length, Step, Value};
 use twizzle::show::Show;
 
+use super::lattice::resampled;
 use super::widgets::{capitalised, choices, row};
 use crate::app::State;
 use crate::scene::rounded;
@@ -130,8 +131,11 @@ fn controls(ui: &mut Ui, step: &mut Step, subject: &Subject, is_main: bool) {
             }
             Form::Range => range(ui, key, &mut value),
             Form::Counts => {
-                if counts(ui, key, &mut value) {
-                    set(step, "move", None);
+                let before = counts_of(value.as_ref());
+                counts(ui, key, &mut value);
+                if let Some(Value::Moves(moves)) = step.get("move").filter(|_| value != old) {
+                    let moves = resampled(moves, before, counts_of(value.as_ref()));
+                    set(step, "move", (!moves.is_empty()).then_some(Value::Moves(moves)));
                 }
             }
             Form::Numbers(_) if key.name == "origin" => origin(ui, key, &mut value, subject),
@@ -246,20 +250,23 @@ fn range(ui: &mut Ui, key: &Key, value: &mut Option<Value>) {
     });
 }
 
-/// Returns whether they have changed.
-fn counts(ui: &mut Ui, key: &Key, value: &mut Option<Value>) -> bool {
-    let mut counts =
-        if let Some(Value::Numbers(counts)) = value { counts.clone() } else { vec![3.0; 3] };
-    let is_changed = row(ui, "Points", key.help, |ui| {
-        let fields = counts
-            .iter_mut()
-            .map(|count| ui.add(DragValue::new(count).range(2..=8).speed(0.05).max_decimals(0)));
-        fields.filter(|field| field.changed()).count() > 0
+fn counts_of(value: Option<&Value>) -> [usize; 3] {
+    [0, 1, 2].map(
+        |axis| if let Some(Value::Numbers(counts)) = value { counts[axis] as usize } else { 3 },
+    )
+}
+
+fn counts(ui: &mut Ui, key: &Key, value: &mut Option<Value>) {
+    let mut counts = counts_of(value.as_ref());
+    row(ui, "Points", key.help, |ui| {
+        for count in &mut counts {
+            // A number that is half typed must not coarsen the lattice.
+            ui.add(DragValue::new(count).range(2..=8).speed(0.05).update_while_editing(false));
+        }
     });
-    if is_changed {
-        *value = Some(Value::Numbers(counts.iter().map(|count| count.round()).collect()));
+    if counts != counts_of(value.as_ref()) {
+        *value = Some(Value::Numbers(counts.map(|count| count as f64).into()));
     }
-    is_changed
 }
 
 fn origin(ui: &mut Ui, key: &Key, value: &mut Option<Value>, subject: &Subject) {

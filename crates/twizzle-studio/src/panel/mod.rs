@@ -4,6 +4,7 @@ mod bars;
 mod edits;
 mod export;
 mod keys;
+mod lattice;
 mod morph;
 mod notices;
 mod picture;
@@ -58,6 +59,11 @@ impl Panel {
         });
         egui::Panel::bottom("timeline").show(ui, |ui| bars::timeline(ui, state));
         self.export.show(ui.ctx(), state);
+    }
+
+    /// Whether the scene should show just what an exported picture would.
+    pub fn is_about_pictures(&self) -> bool {
+        self.tab == Tab::Picture || self.export.is_for_a_picture()
     }
 
     fn tabs(&mut self, ui: &mut Ui, state: &mut State) {

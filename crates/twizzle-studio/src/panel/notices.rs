@@ -13,7 +13,7 @@ pub fn messages(ui: &mut Ui, area: Rect, state: &mut State) {
     let ui = &mut ui.new_child(UiBuilder::new().max_rect(area.shrink(10.0)));
     ui.set_max_width(ui.available_width().min(480.0));
     let card = Frame::new().fill(Color32::from_black_alpha(190)).corner_radius(6).inner_margin(8);
-    let State { stage, exporter, message, document, .. } = state;
+    let State { stage, exporter, message, document, commands, .. } = state;
 
     let id = ui.scope_id().with("last idle");
     let now = ui.input(|input| input.time);
@@ -49,9 +49,14 @@ pub fn messages(ui: &mut Ui, area: Rect, state: &mut State) {
     if let Some(fault) = stage.fault.clone().filter(|_| !is_busy && !needs_shape) {
         card.show(ui, |ui| {
             ui.colored_label(Color32::LIGHT_RED, fault);
-            if ui.button("Try again").clicked() {
-                stage.retry();
-            }
+            ui.horizontal(|ui| {
+                if stage.is_input_faulty && ui.add(primary("Find the file…")).clicked() {
+                    commands.push(Command::Open);
+                }
+                if ui.button("Try again").clicked() {
+                    stage.retry();
+                }
+            });
         });
     }
     if let Some((text, is_failure)) = message.clone() {
@@ -74,11 +79,16 @@ pub fn messages(ui: &mut Ui, area: Rect, state: &mut State) {
             format!("{} notes", notes.len())
         });
         card.show(ui, |ui| {
-            egui::CollapsingHeader::new(heading).id_salt("notes").show(ui, |ui| {
-                for note in notes {
-                    ui.label(capitalised(note.trim_start_matches("note: ")));
-                }
-            })
+            // On a phone they would hide the subject.
+            let is_open = area.height() > 500.0 && notes.len() <= 2;
+            egui::CollapsingHeader::new(heading).id_salt(&notes).default_open(is_open).show(
+                ui,
+                |ui| {
+                    for note in notes {
+                        ui.label(capitalised(note.trim_start_matches("note: ")));
+                    }
+                },
+            )
         });
     }
 }

@@ -120,13 +120,11 @@ pub fn text(ui: &mut Ui, salt: &str, hint: &str, value: &str) -> Option<String> 
             .hint_text(hint)
             .desired_width(ui.available_size_before_wrap().x - 12.0),
     );
-    ui.data_mut(|data| {
-        if field.has_focus() {
-            _ = data.insert_temp(id, typed.clone())
-        } else {
-            data.remove::<String>(id)
-        }
-    });
+    if field.has_focus() {
+        ui.data_mut(|data| data.insert_temp(id, typed.clone()));
+    } else {
+        ui.data_mut(|data| data.remove::<String>(id));
+    }
     (field.lost_focus() && typed != value).then_some(typed)
 }
 

@@ -84,7 +84,7 @@ pub async fn open_studio(canvas: web_sys::HtmlCanvasElement) -> Result<(), JsVal
     };
     let create = |context: &eframe::CreationContext<'_>| {
         EGUI.set(context.egui_ctx.clone());
-        Ok(Box::new(Studio::new(context, Vec::new())?) as _)
+        Ok(Box::new(Studio::new(&context.egui_ctx, context.gl.clone(), Vec::new())?) as _)
     };
     eframe::WebRunner::new().start(canvas, options, Box::new(create)).await
 }
@@ -233,9 +233,17 @@ impl Workplace for Browser {
     }
 
     fn save(&mut self, path: &Path, product: Product<'_>) -> Result<Vec<String>> {
-        Self::downloading(|memory| match product {
-            Product::Model(model) | Product::Frame(model, _) => Ok(memory.save(model, path)?),
-            Product::Flipbook(book) => Ok(memory.save_flipbook(book, path)?),
+        Self::downloading(|memory| {
+            let mut notices = match product {
+                Product::Model(model) | Product::Frame(model, _) => memory.save(model, path)?,
+                Product::Flipbook(book) => memory.save_flipbook(book, path)?,
+            };
+            if let count @ 2.. = memory.files().count() {
+                notices.push(format!(
+                    "it comes as {count} files, which must stay together; a GLB is one"
+                ));
+            }
+            Ok(notices)
         })
     }
 

@@ -30,25 +30,41 @@ impl Camera {
         ui: &Ui,
         area: Rect,
         state: &mut State,
+        is_picture: bool,
         is_held: bool,
     ) -> Option<Orbit> {
         let shown = state.stage.shown.as_ref()?.borrow();
         let project = &state.document.project;
-        if is_held || !shown.is_of(project) {
+        if !shown.is_of(project) {
+            // What cannot be shown must not pass for what was there before.
+            return self.orbit.filter(|_| state.stage.fault.is_none());
+        } else if is_held {
+            state.is_view_kept = true;
             return self.orbit;
         }
         let prepared = &shown.prepared;
-        let outline = prepared
+        let is_still = is_picture && state.stage.is_at_full_strength();
+        let aimed = prepared
             .part
             .as_ref()
             .filter(|_| project.shot.part().is_some())
             .unwrap_or(&prepared.whole);
-        let size = [area.width(), area.height()].map(|side| side as u32);
+        let outline = prepared
+            .still
+            .as_ref()
+            .filter(|_| is_still && shown.subject.shot.part() == project.shot.part())
+            .unwrap_or(aimed);
+        let size = if is_picture {
+            project.shot.size
+        } else {
+            [area.width(), area.height()].map(|side| side as u32)
+        };
         let goal = project.shot.orbit(&prepared.show, outline, size, project.shot.turntable);
         let goal =
             goal.inspect_err(|error| state.message = Some((error.to_string(), true))).ok()?;
         let is_free = project.shot.distance.is_none();
-        let distance = goal.distance() * if is_free { ROOM } else { 1.0 };
+        let closest = goal.distance();
+        let distance = closest * if is_free && !is_picture { ROOM } else { 1.0 };
         let mut goal = Orbit { radius: prepared.whole.orbit.radius, ..goal }.at_distance(distance);
 
         let is_near = |old: &Orbit| {
@@ -58,7 +74,11 @@ impl Camera {
         };
         if let Some(old) = self.orbit.filter(is_near) {
             let way = Vector3::from(goal.center) - Vector3::from(old.center);
-            if way.norm() + (distance - old.distance()).abs() > 0.004 * distance {
+            // Handles stay where a drag has left them, for as long as the subject is in view.
+            state.is_view_kept &= !is_picture && old.distance() >= closest + way.norm();
+            if state.is_view_kept {
+                goal = Orbit { center: old.center, ..goal }.at_distance(old.distance());
+            } else if way.norm() + (distance - old.distance()).abs() > 0.004 * distance {
                 let left = (-GLIDE * ui.input(|input| input.unstable_dt.min(0.1))).exp();
                 goal.center = (Vector3::from(goal.center) - way * left).into();
                 goal = goal.at_distance(distance + (old.distance() - distance) * left);
@@ -70,10 +90,17 @@ impl Camera {
     }
 
     /// One finger or the left button orbits. Two fingers or another button pan, and a pinch or the wheel zooms.
-    pub fn steer(&mut self, ui: &Ui, response: &Response, state: &mut State, is_drag_taken: bool) {
+    pub fn steer(
+        &mut self,
+        ui: &Ui,
+        response: &Response,
+        area: Rect,
+        state: &mut State,
+        is_drag_taken: bool,
+    ) {
         let (Some(old), Some(shown)) = (self.orbit, &state.stage.shown) else { return };
         let mut orbit = old;
-        let lens = Lens::new(orbit, response.rect);
+        let lens = Lens::new(orbit, area);
         let (touch, is_shifted, wheel, pinch) = ui.input(|it| {
             (it.multi_touch(), it.modifiers.shift, it.smooth_scroll_delta.y, it.zoom_delta())
         });

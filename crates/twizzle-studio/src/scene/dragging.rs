@@ -21,6 +21,8 @@ pub struct Dragging {
     /// The corner that a box of lattice points is being drawn from.
     marquee: Option<Pos2>,
     picked: Vec<[usize; 3]>,
+    /// How many handles there were when those were picked.
+    handle_count: usize,
     /// A point that a click has just added is not removed by the second click of a pair.
     has_just_added: bool,
 }
@@ -68,8 +70,11 @@ impl Dragging {
         let unit = place_last(&shown, &unit).map(|unit| unit.deformer);
         let step = &mut steps[state.selected];
         let mut gadget = Gadget::of(step, &placed, unit.as_ref(), &shown.prepared.proxy, lens);
-        self.picked
-            .retain(|&point| gadget.handles.iter().any(|it| it.grip == Grip::LatticePoint(point)));
+        let is_same =
+            std::mem::replace(&mut self.handle_count, gadget.handles.len()) == self.handle_count;
+        self.picked.retain(|&point| {
+            is_same && gadget.handles.iter().any(|it| it.grip == Grip::LatticePoint(point))
+        });
 
         let under =
             |place: Option<Pos2>| nearest(&gadget, lens, place?, REACH[usize::from(is_touch)]);

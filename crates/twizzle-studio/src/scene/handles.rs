@@ -96,11 +96,9 @@ impl Gadget {
                     along(distance),
                     [side * radius, direction.cross(&side) * radius],
                 );
-                self.add(
-                    Grip::RangeEnd(end),
-                    along(distance) - side * radius,
-                    Rail::Line(direction),
-                );
+                let places = [1.0, 0.7, 0.4].map(|share| along(distance) - side * (share * radius));
+                let at = places.into_iter().find(|&at| lens.shows(at)).unwrap_or(places[0]);
+                self.add(Grip::RangeEnd(end), at, Rail::Line(direction));
             }
         }
         if let (Kind::Profile, Some(Value::Numbers(scales))) =
@@ -126,7 +124,9 @@ impl Gadget {
         let [least, most] = [least.min(amount), most.max(amount)];
         // Where it can, the knob rides on the model, so that the model follows the pointer.
         let rider = match step.kind {
-            Kind::Twist | Kind::Taper | Kind::Stretch => Some(along(high) + side * radius),
+            // Past the end, so that it never hides the range's handle.
+            Kind::Twist => Some(along(high + 0.07 * placed.size) + side * (0.8 * radius)),
+            Kind::Taper | Kind::Stretch => Some(along(high) + side * radius),
             Kind::Bend | Kind::Shear => Some(along(high)),
             _ => None,
         };

@@ -33,6 +33,11 @@ impl Lens {
             .then(|| self.area.center() + Vec2::new(seen.x, -seen.y) * (self.scale / -seen.z))
     }
 
+    /// Whether a point is well within the picture.
+    pub fn shows(&self, point: Point) -> bool {
+        self.project(point).is_some_and(|at| self.area.shrink(12.0).contains(at))
+    }
+
     /// The move across the view that shifts a point this far on the screen.
     pub fn unproject(&self, point: Point, shift: Vec2) -> Vector {
         self.view.inverse_transform_vector(&Vector::new(shift.x, -shift.y, 0.0))

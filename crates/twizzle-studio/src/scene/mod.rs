@@ -10,7 +10,7 @@ mod painting;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use eframe::egui::{Sense, Ui};
+use eframe::egui::{Rect, Sense, Ui, Vec2};
 pub use grips::rounded;
 pub use painting::forget_painting;
 use twizzle_gl::{Backdrop, glow};
@@ -20,6 +20,7 @@ use self::dragging::Dragging;
 use self::lens::Lens;
 use crate::Result;
 use crate::app::State;
+use crate::panel::{Panel, Tab};
 
 pub struct Scene {
     camera: Camera,
@@ -37,15 +38,20 @@ impl Scene {
     }
 
     /// Takes the room that the panels have left.
-    pub fn show(&mut self, ui: &mut Ui, state: &mut State, has_handles: bool) {
-        let (area, response) = ui.allocate_exact_size(ui.available_size(), Sense::click_and_drag());
-        let orbit = self.camera.follow(ui, area, state, self.dragging.is_active());
+    pub fn show(&mut self, ui: &mut Ui, state: &mut State, panel: &Panel) {
+        let (room, response) = ui.allocate_exact_size(ui.available_size(), Sense::click_and_drag());
+        let is_picture = panel.is_about_pictures();
+        let has_handles = panel.tab == Tab::Shape && !is_picture;
+        let size = Vec2::from(state.document.project.shot.size.map(|side| side.max(1) as f32));
+        let fitted = Rect::from_center_size(room.center(), size * (room.size() / size).min_elem());
+        let area = if is_picture { fitted } else { room };
+        let orbit = self.camera.follow(ui, area, state, is_picture, self.dragging.is_active());
         painting::paint(ui, area, &self.backdrop, state, orbit);
         if let Some(orbit) = orbit {
             let is_taken =
                 has_handles && self.dragging.show(ui, &response, &Lens::new(orbit, area), state);
-            self.camera.steer(ui, &response, state, is_taken);
+            self.camera.steer(ui, &response, area, state, is_taken);
         }
-        crate::panel::messages(ui, area, state);
+        crate::panel::messages(ui, room, state);
     }
 }

@@ -123,8 +123,11 @@ impl Dialog {
             .hint_text(hint)
             .desired_width(f32::INFINITY)
             .show(ui);
-        if std::mem::take(&mut self.takes_focus) {
+        // A dialog that has just closed keeps the focus from this one for a frame.
+        self.takes_focus &= !field.response.has_focus();
+        if self.takes_focus {
             field.response.request_focus();
+            ui.ctx().request_repaint();
             let all = [0, self.typed.chars().count()].map(egui::text::CCursor::new);
             field.state.cursor.set_char_range(Some(egui::text::CCursorRange::two(all[0], all[1])));
             field.state.store(ui.ctx(), field.response.id);

@@ -39,7 +39,9 @@ pub fn main() -> ExitCode {
     match eframe::run_native(
         "twizzle studio",
         options,
-        Box::new(|context| Ok(Box::new(Studio::new(context, files)?))),
+        Box::new(|context| {
+            Ok(Box::new(Studio::new(&context.egui_ctx, context.gl.clone(), files)?))
+        }),
     ) {
         Ok(()) => return ExitCode::SUCCESS,
         Err(eframe::Error::WinitEventLoop(_)) => {

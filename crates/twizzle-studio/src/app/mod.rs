@@ -1,9 +1,14 @@
 //! The studio as a whole: its commands, and one frame of it.
 
+#[cfg(test)]
+mod tests;
+
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use eframe::egui::{self, Key, KeyboardShortcut, Modifiers, ViewportCommand};
+use twizzle_gl::glow;
 use twizzle_io::Memory;
 use twizzle_io::project::Project;
 
@@ -77,6 +82,8 @@ pub struct State {
     pub leaving: Option<Leaving>,
     pub commands: Vec<Command>,
     pub wireframe: bool,
+    /// The camera is not to frame the subject anew, since a handle has been dragged.
+    pub is_view_kept: bool,
     /// What to go back to if the files that were just opened are faulty.
     before_opening: Option<Earlier>,
     exporting: Option<PathBuf>,
@@ -91,9 +98,12 @@ pub struct Studio {
 }
 
 impl Studio {
-    pub fn new(context: &eframe::CreationContext<'_>, paths: Vec<PathBuf>) -> Result<Self> {
-        let gl = context.gl.clone().ok_or("there is no OpenGL context")?;
-        let egui = &context.egui_ctx;
+    pub fn new(
+        egui: &egui::Context,
+        gl: Option<Arc<glow::Context>>,
+        paths: Vec<PathBuf>,
+    ) -> Result<Self> {
+        let gl = gl.ok_or("there is no OpenGL context")?;
         panel::widgets::set_style(egui);
         let state = State {
             document: Document::demo(),
@@ -105,6 +115,7 @@ impl Studio {
             leaving: None,
             commands: Vec::new(),
             wireframe: false,
+            is_view_kept: false,
             before_opening: None,
             exporting: None,
         };
@@ -138,13 +149,17 @@ impl Studio {
             Command::Export => self.panel.export.open(state),
             Command::Undo => state.document.undo(),
             Command::Redo => state.document.redo(),
-            Command::Frame => free_camera(&mut state.document.project),
+            Command::Frame => {
+                free_camera(&mut state.document.project);
+                state.is_view_kept = false;
+            }
             Command::Play => state.stage.is_playing ^= true,
         }
     }
 
     fn leave(&mut self, leaving: Leaving, egui: &egui::Context) {
         self.state.leaving = Some(leaving);
+        self.state.message = None;
         if !self.state.document.is_unsaved() {
             self.finish_leaving(egui);
         }
@@ -162,6 +177,7 @@ impl Studio {
                 let old = std::mem::replace(&mut self.state.document, *document);
                 self.state.before_opening = (!is_project).then(|| Earlier::Document(old.into()));
                 self.state.selected = 0;
+                self.state.is_view_kept = false;
                 self.state.stage.generation += 1;
                 self.panel.tab = Tab::Shape;
             }
@@ -304,10 +320,7 @@ impl Studio {
             self.title = title;
         }
     }
-}
-
-impl eframe::App for Studio {
-    fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
+    fn frame(&mut self, ui: &mut egui::Ui) {
         let egui = &ui.ctx().clone();
         if egui.input(|input| input.viewport().close_requested()) && !self.may_quit {
             egui.send_viewport_cmd(ViewportCommand::CancelClose);
@@ -331,7 +344,7 @@ impl eframe::App for Studio {
         let before = self.state.document.project.steps.clone();
         self.panel.show(ui, &mut self.state);
         if let Some(scene) = &mut self.scene {
-            scene.show(ui, &mut self.state, self.panel.tab == Tab::Shape);
+            scene.show(ui, &mut self.state, &self.panel);
         }
         if self.state.document.project.steps != before {
             self.state.stage.show_full_strength(&self.state.document.project);
@@ -348,16 +361,23 @@ impl eframe::App for Studio {
             self.run(command, egui);
             egui.request_repaint();
         }
-        let is_in_progress =
-            egui.input(|input| input.pointer.any_down()) || egui.text_edit_focused();
+        let (is_down, is_released) =
+            egui.input(|it| (it.pointer.any_down(), it.pointer.any_released()));
+        let is_in_progress = is_down || (egui.text_edit_focused() && !is_released);
         if !is_in_progress && self.state.before_opening.is_none() {
             self.state.document.settle();
         }
         self.show_status(egui);
     }
+}
+
+impl eframe::App for Studio {
+    fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
+        self.frame(ui);
+    }
 
     /// GL objects must go while their context lives.
-    fn on_exit(&mut self, _: Option<&twizzle_gl::glow::Context>) {
+    fn on_exit(&mut self, _: Option<&glow::Context>) {
         self.scene = None;
         self.state.stage.shown = None;
         crate::scene::forget_painting();

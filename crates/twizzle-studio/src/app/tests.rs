@@ -1,0 +1,156 @@
+//! The whole studio without a window, under seeded random input.
+
+use eframe::egui::{self, Event, Key, Modifiers, PointerButton, Pos2, RawInput, Rect};
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
+use twizzle::deform::Kind;
+use twizzle_gl::Headless;
+use twizzle_io::project::Project;
+
+use super::{Document, Files, Studio, Tab};
+
+const SCREEN: Rect = Rect::from_min_max(Pos2::ZERO, Pos2::new(1100.0, 720.0));
+
+struct Desk {
+    studio: Studio,
+    egui: egui::Context,
+    time: f64,
+    _context: Headless,
+}
+
+impl Desk {
+    fn with(project: &str) -> Self {
+        let context = Headless::new().unwrap();
+        let egui = egui::Context::default();
+        let mut studio = Studio::new(&egui, Some(context.gl().clone()), Vec::new()).unwrap();
+        let project =
+            format!("version = 1\nmorph = {{ resolution = 16, points = 1000 }}\n{project}");
+        studio.state.document = Document::new(project.parse().unwrap(), None);
+        let mut desk = Self { studio, egui, time: 0.0, _context: context };
+        desk.catch_up();
+        assert_eq!(desk.studio.state.stage.fault, None);
+        desk
+    }
+
+    fn project(&self) -> &Project {
+        &self.studio.state.document.project
+    }
+
+    fn frame(&mut self, events: Vec<Event>) {
+        self.time += 0.1;
+        let input = RawInput {
+            screen_rect: Some(SCREEN),
+            time: Some(self.time),
+            events,
+            ..RawInput::default()
+        };
+        self.egui.run_ui(input, |ui| self.studio.frame(ui)).textures_delta.clear();
+        // No file is to be read or written.
+        self.studio.state.files = Files::default();
+    }
+
+    fn catch_up(&mut self) {
+        self.frame(Vec::new());
+        while self.studio.state.stage.is_behind(self.project()) {
+            std::thread::sleep(std::time::Duration::from_millis(2));
+            self.frame(Vec::new());
+        }
+    }
+
+    fn drag(&mut self, from: Pos2, to: Pos2) {
+        let button = |pos, pressed| Event::PointerButton {
+            pos,
+            button: PointerButton::Primary,
+            pressed,
+            modifiers: Modifiers::NONE,
+        };
+        for event in [
+            Event::PointerMoved(from),
+            button(from, true),
+            Event::PointerMoved(to),
+            button(to, false),
+        ] {
+            self.frame(vec![event]);
+        }
+    }
+
+    fn press(&mut self, key: Key) {
+        self.frame(vec![Event::Key {
+            key,
+            physical_key: None,
+            pressed: true,
+            repeat: false,
+            modifiers: Modifiers::NONE,
+        }]);
+    }
+}
+
+impl Drop for Desk {
+    fn drop(&mut self) {
+        eframe::App::on_exit(&mut self.studio, None);
+    }
+}
+
+fn projects() -> Vec<String> {
+    let step = |kind: Kind| {
+        let keys = if kind == Kind::Profile { ",scales=1/2" } else { "" };
+        format!("input = [{{ shape = 'box' }}]\nsteps = ['{}:1{keys}']", kind.name())
+    };
+    let face = |edit| format!("input = [{{ shape = 'face' }}]\nedit = [{{ {edit} }}]");
+    let edits = [
+        "kind = 'rename', target = 'smile', name = 'grin'",
+        "kind = 'split', target = 'smile'",
+        "kind = 'bake', name = 'lean', steps = ['bend:20']",
+    ];
+    let morph = "input = [{ shape = 'box' }, { shape = 'doughnut' }]".to_owned();
+    Kind::ALL.map(step).into_iter().chain(edits.map(face)).chain([morph]).collect()
+}
+
+#[test]
+fn showing_every_control_changes_nothing() {
+    for project in projects() {
+        let mut desk = Desk::with(&project);
+        let before = desk.project().clone();
+        desk.egui.memory_mut(|memory| memory.set_everything_is_visible(true));
+        for tab in [Tab::Shape, Tab::Targets, Tab::Picture] {
+            desk.studio.panel.tab = tab;
+            desk.studio.panel.export.is_open = true;
+            desk.frame(Vec::new());
+            desk.frame(Vec::new());
+        }
+        assert_eq!(desk.project(), &before);
+    }
+}
+
+#[test]
+fn any_clicking_leaves_a_project_that_saves_and_can_be_undone() {
+    let mut changed = 0;
+    for (project, seed) in projects().iter().zip(0..) {
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
+        let mut desk = Desk::with(project);
+        let first = desk.project().steps.clone();
+        for _ in 0..120 {
+            let from =
+                Pos2::new(random.random_range(770.0..1090.0), random.random_range(45.0..560.0));
+            match random.random_range(0..10) {
+                0 => desk.press([Key::Escape, Key::Enter, Key::Tab][random.random_range(0..3)]),
+                1 => desk.frame(vec![Event::Text(
+                    ["0", "-", "7", "x,"][random.random_range(0..4)].to_owned(),
+                )]),
+                2 => desk.drag(from, from - egui::vec2(25.0, 0.0)),
+                3 => desk.drag(from - egui::vec2(550.0, 0.0), from),
+                _ => desk.drag(from, from),
+            }
+            let text = desk.project().to_text().unwrap();
+            assert_eq!(&text.parse::<Project>().unwrap(), desk.project(), "{text}");
+        }
+        let document = &mut desk.studio.state.document;
+        changed += usize::from(document.can_undo());
+        while document.can_undo() {
+            document.undo();
+        }
+        assert_eq!(document.project.steps, first);
+        assert!(!document.is_unsaved());
+    }
+    assert_eq!(changed, projects().len());
+}
