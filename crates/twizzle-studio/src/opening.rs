@@ -1,5 +1,6 @@
 //! What becomes of the project when files are chosen or dropped.
 
+use std::cell::Cell;
 use std::path::{Path, PathBuf};
 
 use twizzle::deform::Value;
@@ -59,8 +60,17 @@ pub fn set_mode(project: &mut Project, mode: Mode) {
 }
 
 pub fn add_edit(project: &mut Project, edit: Edit) {
-    if matches!(edit, Edit::Drop { .. } | Edit::Rename { .. } | Edit::Mix { .. }) {
-        project.weights.clear();
+    match &edit {
+        // Those that are given by number would move up.
+        Edit::Drop { target } => {
+            project.weights.retain(|name, _| name != target && name.parse::<usize>().is_err())
+        }
+        // The pose stays, and is now the new target's doing.
+        Edit::Mix { name, .. } | Edit::Bake { name, .. } => {
+            project.weights.retain(|_, _| matches!(edit, Edit::Bake { .. }));
+            project.weights.insert(name.clone(), 1.0);
+        }
+        _ => {}
     }
     project.edits.push(edit);
     project.export.keep_targets = true;
@@ -84,6 +94,7 @@ pub fn use_file(project: &mut Project, purpose: Purpose, path: &Path) -> Result 
         Purpose::Open
         | Purpose::Drop
         | Purpose::AddShapes
+        | Purpose::Find
         | Purpose::Assets
         | Purpose::SaveProject
         | Purpose::Export => {}
@@ -102,17 +113,28 @@ pub fn transfer(from: Option<PathBuf>, onto_parts: Vec<String>) -> Edit {
     }
 }
 
-/// Gives these files to the inputs of the same names, as a project that has moved needs. Returns
-/// whether any was taken.
-pub fn relink(project: &mut Project, paths: &[PathBuf]) -> bool {
-    let mut is_taken = false;
-    for file in project.inputs.iter_mut().filter_map(|input| input.file.as_mut()) {
+/// Puts these files in place of those with the same names, as a project that has moved needs. If none
+/// has the name of the `lost` file, the first shape among them replaces it. Returns whether any was taken.
+pub fn relink(project: &mut Project, paths: &[PathBuf], lost: Option<&Path>) -> Result<bool> {
+    let is_taken = Cell::new(false);
+    project.map_paths(&|file| {
         let is_same =
             |path: &&PathBuf| Memory::name_of(path).eq_ignore_ascii_case(&Memory::name_of(file));
-        if let Some(path) = paths.iter().find(is_same) {
-            file.clone_from(path);
-            is_taken = true;
-        }
-    }
-    is_taken
+        let renamed =
+            || shapes_among(paths).into_iter().next()?.file.filter(|_| lost == Some(file));
+        let found = paths.iter().find(is_same).cloned().or_else(renamed);
+        is_taken.set(is_taken.get() || found.is_some());
+        found.unwrap_or_else(|| file.to_owned())
+    })?;
+    Ok(is_taken.get())
+}
+
+/// Whether these files are a model's materials, textures and buffers, and no shapes of their own.
+/// `notes` name those that are missed.
+pub fn are_companions(paths: &[PathBuf], notes: &[String]) -> bool {
+    let is_missed = |path: &PathBuf| {
+        let name = Memory::name_of(path).to_lowercase();
+        notes.iter().any(|note| note.to_lowercase().contains(&name))
+    };
+    paths.iter().all(|path| format_of(path).is_err()) && paths.iter().any(is_missed)
 }

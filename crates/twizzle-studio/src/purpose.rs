@@ -6,9 +6,11 @@ use twizzle_io::project::Project;
 pub enum Purpose {
     /// A project, a model, or shapes to morph.
     Open,
-    /// The same, dropped on the window. A morph on the screen takes them in.
+    /// The same, but they join the work: a model keeps the steps, and a morph takes them in.
     Drop,
     AddShapes,
+    /// What takes the place of a file that cannot be opened.
+    Find,
     /// The curve of the step with this number.
     Curve(usize),
     TransferFrom,
@@ -26,7 +28,7 @@ impl Purpose {
         let pictures = ["png", "jpg", "jpeg", "webp"];
         match self {
             Self::Open | Self::Drop => models.chain(pictures).chain([Project::EXTENSION]).collect(),
-            Self::AddShapes => models.chain(pictures).collect(),
+            Self::AddShapes | Self::Find => models.chain(pictures).collect(),
             Self::Curve(_) | Self::TransferFrom | Self::AddTarget => models.collect(),
             Self::Assets => pictures.into_iter().chain(["bin", "mtl"]).collect(),
             Self::SaveProject => vec![Project::EXTENSION],

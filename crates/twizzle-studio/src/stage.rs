@@ -41,6 +41,7 @@ pub struct Stage {
     pub fault: Option<String>,
     /// That is because an input could not be opened.
     pub is_input_faulty: bool,
+    pub faulty_file: Option<PathBuf>,
     pub notes: Vec<String>,
     pub runner: Runner,
     pub generation: u32,
@@ -59,6 +60,7 @@ impl Stage {
             is_playing: false,
             fault: None,
             is_input_faulty: false,
+            faulty_file: None,
             notes: Vec::new(),
             runner,
             generation: 0,
@@ -73,6 +75,7 @@ impl Stage {
             let subject = self.attempted.clone().unwrap_or_default().0;
             self.notes = report.notes;
             self.is_input_faulty = report.is_input_faulty;
+            self.faulty_file = report.faulty_file;
             let shown = report
                 .result
                 .map_err(Into::into)

@@ -33,6 +33,8 @@ pub struct Report {
     pub result: Result<Option<Prepared>, String>,
     /// The failure came from opening the inputs or editing their targets.
     pub is_input_faulty: bool,
+    /// The file that could not be opened, if that was why.
+    pub faulty_file: Option<PathBuf>,
     pub notes: Vec<String>,
 }
 
@@ -111,7 +113,7 @@ impl Report {
     /// For a thread or a worker that has died.
     pub fn stopped() -> Self {
         let fault = "the work stopped unexpectedly; it may have run out of memory".to_owned();
-        Self { result: Err(fault), is_input_faulty: false, notes: Vec::new() }
+        Self { result: Err(fault), is_input_faulty: false, faulty_file: None, notes: Vec::new() }
     }
 }
 
@@ -123,6 +125,9 @@ impl Task {
             Worker { place: &place.into(), inputs, notes: Vec::new(), chosen: Vec::new() };
         let shapes = self.open(cache, &mut worker);
         let is_input_faulty = shapes.is_err();
+        let file_error =
+            shapes.as_ref().err().and_then(|it| it.downcast_ref::<twizzle_io::Error>());
+        let faulty_file = file_error.map(|error| error.path.clone());
         let result = shapes.and_then(|shapes| match &self.output {
             Some(path) => worker.export(&self.project, shapes, path).map(|()| None),
             None => worker.prepare(self.project, shapes).map(Some),
@@ -130,6 +135,7 @@ impl Task {
         Report {
             result: result.map_err(|error| error.to_string()),
             is_input_faulty,
+            faulty_file,
             notes: worker.notes,
         }
     }
@@ -213,6 +219,7 @@ impl<W: Workplace> Worker<'_, W> {
 
     fn film(&mut self, project: &Project, shapes: Vec<Shape>, path: &Path) -> Result {
         let show = project.show(shapes, self)?;
+        _ = self.progress("drawing", 0.0);
         let filming = project.shot.filming(&show, Some(path))?;
         let mut numbered =
             filming.timing.range.clone().filter_map(|frame| twizzle_io::frame_path(path, frame));
@@ -229,10 +236,14 @@ impl<W: Workplace> Worker<'_, W> {
         if filming.is_one_png {
             return place.save_image(path, &film.frame(filming.phase(0))?);
         }
-        let mut drawn = 0.0;
+        let mut drawn = 0;
         place.save_animation(path, &filming.timing, &mut |place, frame| {
-            drawn += 1.0;
-            if place.progress("drawing", drawn / filming.timing.frames as f32).is_break() {
+            // A GIF asks for a few frames early, for its palette.
+            drawn += 1;
+            if place
+                .progress("drawing", frame.min(drawn) as f32 / filming.timing.frames as f32)
+                .is_break()
+            {
                 return Err(twizzle::Error::Cancelled.into());
             }
             Ok(film.frame(filming.phase(frame))?)

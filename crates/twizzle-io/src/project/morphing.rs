@@ -141,7 +141,7 @@ impl Project {
             let degrees =
                 Vec::from_iter(turns.iter().map(|turn| format!("{:.0}", turn.to_degrees())));
             watcher.say(format!(
-                "note: turned the shapes by {} degrees, so that they face the same way; {} sets that",
+                "note: turned the shapes about their up axes to face the same way; {1} sets each one's degrees, here {0}",
                 degrees.join(","),
                 watcher.setting("turn"),
             ));

@@ -139,7 +139,8 @@ impl Project {
         })
     }
 
-    fn map_paths(&mut self, map: &dyn Fn(&Path) -> PathBuf) -> Result<(), Cause> {
+    /// Replaces the path of every file that it reads.
+    pub fn map_paths(&mut self, map: &dyn Fn(&Path) -> PathBuf) -> Result<(), Cause> {
         let mut steps = Vec::from_iter(&mut self.steps);
         let mut files =
             Vec::from_iter(self.inputs.iter_mut().filter_map(|input| input.file.as_mut()));

@@ -146,7 +146,7 @@ impl Studio {
             Command::Save | Command::SaveAs => {
                 state.files.name(Purpose::SaveProject, &state.document.suggest(".twizzle"))
             }
-            Command::Export => self.panel.export.open(state),
+            Command::Export => self.panel.export.open(state, self.panel.tab),
             Command::Undo => state.document.undo(),
             Command::Redo => state.document.redo(),
             Command::Frame => {
@@ -212,7 +212,7 @@ impl Studio {
                 });
                 Ok(())
             }
-            (Purpose::Open | Purpose::Drop | Purpose::AddShapes, _) => {
+            (Purpose::Open | Purpose::Drop | Purpose::AddShapes | Purpose::Find, _) => {
                 self.open(purpose, &paths, egui)
             }
             (Purpose::Curve(_) | Purpose::TransferFrom | Purpose::AddTarget, Some(first)) => {
@@ -236,10 +236,15 @@ impl Studio {
         let State { document, stage, before_opening, .. } = &mut self.state;
         stage.generation += 1;
         let mut inputs = opening::shapes_among(paths);
+        let lost = stage.faulty_file.as_deref().filter(|_| purpose == Purpose::Find);
         let is_mended = stage.is_input_faulty
             && purpose != Purpose::AddShapes
-            && opening::relink(&mut document.project, paths);
+            && opening::relink(&mut document.project, paths, lost)?;
+        let complaints = Vec::from_iter(stage.notes.iter().chain(&stage.fault).cloned());
         if is_mended {
+            return Ok(());
+        } else if purpose != Purpose::AddShapes && opening::are_companions(paths, &complaints) {
+            stage.assets = paths[0].parent().map(PathBuf::from).filter(|_| platform::IS_DESKTOP);
             return Ok(());
         } else if inputs.is_empty() {
             let known = purpose.extensions().join(", .");
@@ -281,7 +286,9 @@ impl Studio {
         }
         if let Some(report) = exporter.poll() {
             let path = exporting.take().unwrap_or_default();
-            let lines = [format!("Saved {}", path.display())].into_iter().chain(report.notes);
+            let lines = [format!("Saved {}", path.display())]
+                .into_iter()
+                .chain(report.notes.into_iter().filter(|note| !stage.notes.contains(note)));
             *message =
                 Some(report.result.map_or_else(
                     |fault| (fault, true),

@@ -5,9 +5,9 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 use twizzle::deform::Kind;
 use twizzle_gl::Headless;
-use twizzle_io::project::Project;
+use twizzle_io::project::{Input, Project};
 
-use super::{Document, Files, Studio, Tab};
+use super::{Document, Files, Purpose, Studio, Tab};
 
 const SCREEN: Rect = Rect::from_min_max(Pos2::ZERO, Pos2::new(1100.0, 720.0));
 
@@ -153,4 +153,31 @@ fn any_clicking_leaves_a_project_that_saves_and_can_be_undone() {
         assert!(!document.is_unsaved());
     }
     assert!(changed > projects().len() / 2, "the clicks must reach the controls");
+}
+
+#[test]
+fn a_renamed_file_is_found_and_textures_are_no_shapes() {
+    let folder = tempfile::tempdir().unwrap();
+    let [lost, model, textures] =
+        ["lost.obj", "ball.obj", "textures"].map(|name| folder.path().join(name));
+    twizzle_io::save(&twizzle_io::gallery::ball().unwrap(), &model).unwrap();
+    std::fs::create_dir(&textures).unwrap();
+    std::fs::rename(model.with_extension("png"), folder.path().join("ball.txt")).unwrap();
+    let mut desk = Desk::with("input = [{ shape = 'box' }]\nsteps = ['twist:20']");
+    desk.studio.state.document.project.inputs = vec![Input::file(&lost)];
+    desk.catch_up();
+    assert_eq!(desk.studio.state.stage.faulty_file, Some(lost));
+
+    let egui = desk.egui.clone();
+    desk.studio.take_files(Purpose::Find, vec![model.clone()], &egui);
+    desk.catch_up();
+    assert!(desk.studio.state.stage.notes.iter().any(|note| note.contains("ball.png")));
+    std::fs::rename(folder.path().join("ball.txt"), textures.join("ball.png")).unwrap();
+    desk.studio.take_files(Purpose::Drop, vec![textures.join("ball.png")], &egui);
+    desk.catch_up();
+    assert_eq!(desk.studio.state.stage.notes, [""; 0]);
+    assert_eq!(
+        (&desk.project().inputs[..], desk.project().steps.len()),
+        (&[Input::file(model)][..], 1)
+    );
 }

@@ -6,6 +6,7 @@ use twizzle::show::Act;
 use twizzle_io::Memory;
 use twizzle_io::project::Edit;
 
+use super::renaming::follow_names;
 use super::widgets::{choices, item, optional, row, switched, text};
 use crate::app::State;
 use crate::opening::{add_edit, transfer};
@@ -63,12 +64,13 @@ pub fn show(ui: &mut Ui, state: &mut State, act: &Act) {
         });
     }
     ui.data_mut(|data| data.insert_temp(id, open));
+    let changed = (0..count).find(|&number| project.edits[number] != before[number]);
     if let Some(change) = change {
         change.apply(&mut project.edits);
-    }
-    if project.edits != before {
         // They may name targets that are gone.
         project.weights.clear();
+    } else if let Some(number) = changed {
+        follow_names(project, number, &before[number]);
     }
     ui.separator();
     if let Some(purpose) = purpose {

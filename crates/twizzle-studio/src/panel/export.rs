@@ -1,11 +1,13 @@
 //! The dialog that says what to export. Its choices go into the project, so the command repeats them.
 
-use eframe::egui::{self, Key, Modal, ScrollArea, Ui};
+use eframe::egui::{self, Modal, ScrollArea, Ui};
+use twizzle::show::Show;
 use twizzle::{Refiner, Up};
 use twizzle_io::project::Project;
 
+use super::Tab;
 use super::picture::{size_and_background, timing};
-use super::widgets::{choices, primary, switched};
+use super::widgets::{choices, is_entered, primary, switched};
 use crate::app::State;
 use crate::platform::IS_DESKTOP;
 use crate::purpose::Purpose;
@@ -29,14 +31,18 @@ pub struct Dialog {
 }
 
 impl Dialog {
-    pub fn open(&mut self, state: &mut State) {
+    pub fn open(&mut self, state: &mut State, tab: Tab) {
         let is_morph = state.document.project.is_morph();
         if self.was_morph.replace(is_morph) != Some(is_morph) {
             self.product = if is_morph { Product::Animation } else { Product::Model };
             self.ending = "";
         }
+        if tab == Tab::Picture && self.product == Product::Model {
+            self.product = Product::Picture;
+        }
         self.is_open = true;
         state.stage.is_playing = false;
+        state.message = None;
     }
 
     pub fn is_for_a_picture(&self) -> bool {
@@ -52,6 +58,7 @@ impl Dialog {
             return;
         }
         let room = egui.content_rect().size();
+        let was_typing = egui.text_edit_focused();
         let response = Modal::new(egui::Id::unique("export")).show(egui, |ui| {
             ui.set_width((room.x - 40.0).min(400.0));
             ui.heading("Export");
@@ -60,8 +67,8 @@ impl Dialog {
                 .show(ui, |ui| self.settings(ui, state));
             ui.separator();
             ui.horizontal(|ui| {
-                let is_entered = !egui.text_edit_focused()
-                    && ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, Key::Enter));
+                // Enter in a field only ends the typing.
+                let is_entered = !was_typing && is_entered(ui);
                 if ui.add(primary(if IS_DESKTOP { "Save…" } else { "Download" })).clicked()
                     || is_entered
                 {
@@ -89,7 +96,13 @@ impl Dialog {
                 ("an animation", Product::Animation),
             ],
         );
-        let formats = self.formats(project);
+        let is_points = project.export.points.is_some()
+            || state
+                .stage
+                .shown
+                .as_ref()
+                .is_some_and(|it| matches!(it.borrow().prepared.show, Show::Morph(_)));
+        let formats = self.formats(project, is_points);
         if !formats.iter().any(|format| format.1 == self.ending) {
             let own =
                 project.inputs.first().and_then(|input| input.file.as_ref()?.extension()?.to_str());
@@ -121,7 +134,7 @@ impl Dialog {
         }
     }
 
-    fn formats(&self, project: &Project) -> Vec<(&'static str, &'static str)> {
+    fn formats(&self, project: &Project, is_points: bool) -> Vec<(&'static str, &'static str)> {
         let is_avatar = project
             .inputs
             .first()
@@ -131,7 +144,7 @@ impl Dialog {
         let all: &[_] = match self.product {
             Product::Model => &[
                 ("GLB", ".glb", true),
-                ("STL", ".stl", true),
+                ("STL", ".stl", !is_points),
                 ("OBJ", ".obj", true),
                 ("PLY", ".ply", true),
                 ("glTF", ".gltf", true),

@@ -15,7 +15,7 @@ const HELIX: [&str; 3] = ["radius", "pitch", "turns"];
 /// What the controls need to know of the model.
 pub struct Subject {
     /// Its longest side.
-    size: f64,
+    pub size: f64,
     center: [f64; 3],
     /// The ends of its usual axis, and a way to the side.
     line: [[f64; 3]; 3],
@@ -195,11 +195,15 @@ fn number(ui: &mut Ui, key: &Key, value: &mut Option<Value>, subject: &Subject) 
     let is_measured = given.is_none() && HELIX.contains(&key.name);
     if is_measured {
         *value = row(ui, &capitalised(key.name), key.help, |ui| {
-            ui.button("auto").on_hover_text("Set it yourself").clicked()
+            ui.weak("auto");
+            ui.button("Set it").clicked()
         })
         .then_some(Value::Length(length));
     } else if slider(ui, key, &capitalised(key.name), &mut length) {
         *value = Some(Value::Length(length));
+    } else if HELIX.contains(&key.name) && ui.button(format!("Work out the {}", key.name)).clicked()
+    {
+        *value = None;
     }
 }
 

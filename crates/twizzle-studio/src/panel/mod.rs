@@ -8,6 +8,7 @@ mod lattice;
 mod morph;
 mod notices;
 mod picture;
+mod renaming;
 mod steps;
 mod targets;
 pub mod widgets;

@@ -1,9 +1,12 @@
 //! Progress, messages and questions.
 
-use eframe::egui::{self, Color32, Frame, Modal, ProgressBar, Rect, RichText, Ui, UiBuilder};
+use eframe::egui::{
+    self, Color32, Frame, Label, Modal, ProgressBar, Rect, RichText, Ui, UiBuilder,
+};
 
-use super::widgets::{capitalised, primary};
+use super::widgets::{capitalised, is_entered, primary};
 use crate::app::{Command, State};
+use crate::purpose::Purpose;
 
 /// Work that ends sooner than this many seconds shows no bar, which would only flicker.
 const PATIENCE: f64 = 0.25;
@@ -13,7 +16,7 @@ pub fn messages(ui: &mut Ui, area: Rect, state: &mut State) {
     let ui = &mut ui.new_child(UiBuilder::new().max_rect(area.shrink(10.0)));
     ui.set_max_width(ui.available_width().min(480.0));
     let card = Frame::new().fill(Color32::from_black_alpha(190)).corner_radius(6).inner_margin(8);
-    let State { stage, exporter, message, document, commands, .. } = state;
+    let State { stage, exporter, message, document, files, .. } = state;
 
     let id = ui.scope_id().with("last idle");
     let now = ui.input(|input| input.time);
@@ -50,8 +53,8 @@ pub fn messages(ui: &mut Ui, area: Rect, state: &mut State) {
         card.show(ui, |ui| {
             ui.colored_label(Color32::LIGHT_RED, fault);
             ui.horizontal(|ui| {
-                if stage.is_input_faulty && ui.add(primary("Find the file…")).clicked() {
-                    commands.push(Command::Open);
+                if stage.faulty_file.is_some() && ui.add(primary("Find the file…")).clicked() {
+                    files.pick(Purpose::Find, &document.suggest(""));
                 }
                 if ui.button("Try again").clicked() {
                     stage.retry();
@@ -67,11 +70,18 @@ pub fn messages(ui: &mut Ui, area: Rect, state: &mut State) {
             }
         });
     }
-    let (warnings, notes): (Vec<_>, Vec<_>) =
-        stage.notes.iter().partition(|note| note.starts_with("warning: "));
-    for warning in warnings {
-        card.show(ui, |ui| ui.colored_label(Color32::YELLOW, capitalised(warning)));
-    }
+    stage.notes.retain(|note| {
+        let dismisses = |ui: &mut Ui| {
+            ui.horizontal_top(|ui| {
+                let is_dismissed = ui.small_button("×").on_hover_text("Hide this").clicked();
+                ui.add(Label::new(RichText::new(capitalised(note)).color(Color32::YELLOW)).wrap());
+                is_dismissed
+            })
+            .inner
+        };
+        !(is_warning(note) && card.show(ui, dismisses).inner)
+    });
+    let notes = Vec::from_iter(stage.notes.iter().filter(|note| !is_warning(note)));
     if !notes.is_empty() && !document.is_demo {
         let heading = RichText::new(if notes.len() == 1 {
             "1 note".to_owned()
@@ -93,6 +103,10 @@ pub fn messages(ui: &mut Ui, area: Rect, state: &mut State) {
     }
 }
 
+fn is_warning(note: &str) -> bool {
+    note.starts_with("warning: ")
+}
+
 /// Returns whether the person has chosen to lose the changes.
 pub fn ask_about_saving(egui: &egui::Context, state: &mut State) -> bool {
     if state.leaving.is_none() || state.files.is_open() {
@@ -106,9 +120,7 @@ pub fn ask_about_saving(egui: &egui::Context, state: &mut State) -> bool {
             ui.colored_label(Color32::LIGHT_RED, failure);
         }
         ui.horizontal(|ui| {
-            if ui.add(primary("Save")).clicked()
-                || ui.input(|input| input.key_pressed(egui::Key::Enter))
-            {
+            if ui.add(primary("Save")).clicked() || is_entered(ui) {
                 state.commands.push(Command::Save);
             }
             discards = ui.button("Don't save").clicked();

@@ -9,10 +9,11 @@ use twizzle_io::project::Input;
 
 use super::keys::{self, Subject};
 use super::widgets::{Change, capitalised, item, primary, text};
-use crate::app::{Command, State};
+use crate::app::State;
 use crate::document::short_name;
 use crate::opening::replace_model;
 use crate::purpose::Purpose;
+use crate::scene::rounded;
 
 /// Those that get a button of their own.
 const COMMON: [Kind; 3] = [Kind::Twist, Kind::Bend, Kind::Taper];
@@ -101,11 +102,12 @@ pub fn show(ui: &mut Ui, state: &mut State) {
 
 fn model_row(ui: &mut Ui, state: &mut State) {
     let project = &mut state.document.project;
+    let mut is_wanted = false;
     let name = project.inputs.first().map_or("none".to_owned(), short_name);
     ui.horizontal(|ui| {
         ui.menu_button("Change…", |ui| {
             if ui.button("Open a file…").clicked() {
-                state.commands.push(Command::Open);
+                is_wanted = true;
             }
             for name in gallery::NAMES.into_iter().filter(|&name| name != "flower") {
                 if ui.button(capitalised(name)).clicked() {
@@ -115,6 +117,16 @@ fn model_row(ui: &mut Ui, state: &mut State) {
         });
         ui.add(eframe::egui::Label::new(name).truncate());
     });
+    if let Some(bounds) =
+        state.stage.shown.as_ref().and_then(|it| it.borrow().prepared.proxy.bounds())
+    {
+        let size = bounds.size().cast::<f64>();
+        let [x, y, z] = [size.x, size.y, size.z].map(|side| rounded(side, size.max()));
+        ui.weak(format!("It is {x} × {y} × {z}, before any steps."));
+    }
+    if is_wanted {
+        state.files.pick(Purpose::Drop, &state.document.suggest(""));
+    }
 }
 
 fn extras(ui: &mut Ui, state: &mut State) {
@@ -179,6 +191,12 @@ fn new_step(kind: Kind, subject: &Subject) -> Step {
     match kind {
         Kind::Profile => {
             keys::set(&mut step, "scales", Some(Value::Numbers(vec![0.8, 1.3, 0.6, 0.9])))
+        }
+        // A closed ring, whose bore can be typed in the model's units.
+        Kind::Wrap => {
+            step.amount =
+                Length::Plain(rounded(subject.size / std::f64::consts::PI, 10.0 * subject.size));
+            keys::set(&mut step, "turns", Some(Value::Length(Length::Plain(1.0))));
         }
         Kind::Path => keys::set(&mut step, "point", Some(Value::Points(subject.arc()))),
         _ => {}

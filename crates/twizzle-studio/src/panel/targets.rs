@@ -64,6 +64,9 @@ fn sliders(ui: &mut Ui, project: &mut Project, act: &Act, phase: f64) {
         if !expressions.is_empty() {
             ui.strong(heading);
         }
+        if heading == "Expressions" && !expressions.is_empty() {
+            ui.weak("The file may have one hold back another, as a smile does a blink.");
+        }
         for (number, &(name, handle)) in list.iter().enumerate() {
             if !name.to_lowercase().contains(&search.to_lowercase()) {
                 continue;

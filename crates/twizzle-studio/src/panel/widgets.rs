@@ -4,8 +4,8 @@ use std::ops::RangeInclusive;
 
 use eframe::egui::emath::Numeric;
 use eframe::egui::{
-    self, Button, Color32, DragValue, Label, RichText, Slider, SliderClamping, TextEdit, TextStyle,
-    Ui,
+    self, Button, Color32, DragValue, Event, Key, Label, Modifiers, RichText, Slider,
+    SliderClamping, TextEdit, TextStyle, Ui,
 };
 
 const ACCENT: Color32 = Color32::from_rgb(200, 50, 90);
@@ -33,6 +33,15 @@ pub fn set_style(egui: &egui::Context) {
 /// The button for the next thing to do.
 pub fn primary(text: &str) -> Button<'static> {
     Button::new(RichText::new(text).color(Color32::WHITE)).fill(ACCENT)
+}
+
+/// Whether Enter has been pressed. It is used up, and a held key does not count, so that one press
+/// never answers two questions.
+pub fn is_entered(ui: &Ui) -> bool {
+    let is_fresh = |event: &_| {
+        matches!(event, Event::Key { key: Key::Enter, pressed: true, repeat: false, .. })
+    };
+    ui.input_mut(|it| it.events.iter().any(is_fresh) && it.consume_key(Modifiers::NONE, Key::Enter))
 }
 
 /// A label, and controls beside it.

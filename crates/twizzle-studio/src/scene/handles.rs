@@ -125,7 +125,7 @@ impl Gadget {
         // Where it can, the knob rides on the model, so that the model follows the pointer.
         let rider = match step.kind {
             // Past the end, so that it never hides the range's handle.
-            Kind::Twist => Some(along(high + 0.07 * placed.size) + side * (0.8 * radius)),
+            Kind::Twist => Some(along(high + 0.07 * placed.size) + side * (0.6 * radius)),
             Kind::Taper | Kind::Stretch => Some(along(high) + side * radius),
             Kind::Bend | Kind::Shear => Some(along(high)),
             _ => None,

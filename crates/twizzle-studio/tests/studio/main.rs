@@ -178,6 +178,10 @@ fn a_file_is_opened_bent_and_exported_and_a_bad_one_changes_nothing() {
     assert!(bent.triangle_count() > 50 && bent.volume().is_some());
     assert!((2.1..2.4).contains(&bent.bounds().unwrap().max.x));
 
+    // The Enter that opens a file must not also answer the question that follows.
+    studio.answer("ctrl+o", "bent.stl");
+    studio.act("sleep 0.6 key Escape");
+
     // Quitting asks first, and Enter answers that it should save.
     studio.answer("ctrl+q sleep 1 key Return", "kept");
     wait_for("the end", || studio.screen.has_quit_cleanly());

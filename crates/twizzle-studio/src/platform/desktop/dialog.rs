@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use eframe::egui::{self, Button, Key, Modal, ScrollArea, TextEdit, Ui};
+use eframe::egui::{self, Button, Modal, ScrollArea, TextEdit, Ui};
 use twizzle_io::printable;
 
+use crate::panel::widgets::{is_entered, primary};
 use crate::purpose::Purpose;
 
 #[derive(Default)]
@@ -102,7 +103,9 @@ impl Dialog {
         let room = ui.ctx().content_rect().size();
         ui.set_width((room.x - 60.0).min(520.0));
         let (heading, verb) = match self.purpose {
-            Purpose::Open | Purpose::Drop => ("Open a model, a project, or several shapes", "Open"),
+            Purpose::Open => ("Open a model, a project, or several shapes", "Open"),
+            Purpose::Drop => ("Choose another model for these steps", "Choose"),
+            Purpose::Find => ("Choose the file to use in its place", "Choose"),
             Purpose::AddShapes => ("Add models or pictures to the morph", "Add"),
             Purpose::Curve(_) => ("Choose a point list, or an OBJ with a line", "Choose"),
             Purpose::TransferFrom => ("Choose the model that has the targets", "Choose"),
@@ -137,16 +140,11 @@ impl Dialog {
             self.complaint.clear();
             self.to_replace = None;
         }
-        is_accepted |= ui.input(|input| input.key_pressed(Key::Enter));
+        is_accepted |= is_entered(ui);
         ui.colored_label(ui.visuals().warn_fg_color, &self.complaint);
         ui.horizontal(|ui| {
-            is_accepted |= ui
-                .add(crate::panel::widgets::primary(if self.to_replace.is_some() {
-                    "Replace"
-                } else {
-                    verb
-                }))
-                .clicked();
+            is_accepted |=
+                ui.add(primary(if self.to_replace.is_some() { "Replace" } else { verb })).clicked();
             if ui.button("Cancel").clicked() {
                 ui.close();
             }
