@@ -31,23 +31,10 @@ python_with() {
   "$venv/pip" install --quiet --disable-pip-version-check "${@:2}"
 }
 
-# Puts a Rust that builds for these targets on the PATH: rustup's, or else conda-forge's.
+# Has rustup add those of Rust's targets that are missing.
 need_rust_targets() {
-  local target own verb=create missing=()
-  own=$(realpath -m "${CARGO_TARGET_DIR:-target}")/cross-toolchain
+  local target
   for target; do
-    [[ -d $(rustc --print target-libdir --target "$target") ]] || missing+=("$target")
+    [[ -d $(rustc --print target-libdir --target "$target") ]] || rustup target add "$target"
   done
-  ((${#missing[@]})) || return 0
-  [[ ! -d $own ]] && rustup target add "${missing[@]}" && return
-  if ! command -v micromamba >/dev/null; then
-    echo "This needs Rust's targets ${missing[*]}, from rustup or micromamba." >&2
-    return 1
-  fi
-  for target; do
-    [[ -d $own ]] && verb=install
-    [[ -d $own/lib/rustlib/$target ]] ||
-      micromamba "$verb" -q -y -p "$own" -c conda-forge rust=1.96 "rust-std-$target=1.96"
-  done
-  PATH=$own/bin:$PATH
 }

@@ -46,7 +46,7 @@ impl Folder {
     /// Expects this exit code, and returns standard output and then standard error.
     pub fn exits(&self, code: i32, line: &str) -> String {
         let Output { status, stdout, stderr } = self.command(line).output().unwrap();
-        let text = String::from_utf8_lossy(&[stdout, stderr].concat()).into_owned();
+        let text = String::from_utf8_lossy_owned([stdout, stderr].concat());
         assert_eq!(status.code(), Some(code), "{line}: {text}");
         text
     }

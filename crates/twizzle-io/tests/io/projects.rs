@@ -1,5 +1,6 @@
 //! The project file.
 
+use std::assert_matches;
 use std::path::{Path, PathBuf};
 
 use twizzle::sample::Shape;
@@ -40,8 +41,7 @@ fn version_1_still_opens_and_runs() {
         (other.clip.as_deref(), &other.shot.aim),
         (Some("Talk"), &Some(Aim::Part("Beard".into())))
     );
-    assert!(
-        matches!(&other.edits[1], Edit::Transfer { from: Some(from), fit: true, reach: Some(0.25), .. } if from.ends_with("testdata/../face.vrm"))
+    assert_matches!(&other.edits[1], Edit::Transfer { from: Some(from), fit: true, reach: Some(0.25), .. } if from.ends_with("testdata/../face.vrm")
     );
 }
 

@@ -153,7 +153,7 @@ impl Studio {
                 free_camera(&mut state.document.project);
                 state.is_view_kept = false;
             }
-            Command::Play => state.stage.is_playing ^= true,
+            Command::Play => state.stage.is_playing.toggle(),
         }
     }
 

@@ -90,7 +90,7 @@ fn sliders(ui: &mut Ui, project: &mut Project, act: &Act, phase: f64) {
                 if heading == "Targets" {
                     ui.menu_button("…", |ui| menu(ui, project, name));
                 }
-                ui.add(Label::new(name.strip_prefix(prefix).unwrap_or(name)).truncate());
+                ui.add(Label::new(name.trim_prefix(prefix)).truncate());
             });
         }
     }

@@ -111,10 +111,10 @@ pub fn run_task(task: &[u8]) -> Result<Vec<u8>, JsError> {
         assets: None,
     };
     let report = CACHE.with_borrow_mut(|cache| task.run(cache, Browser { reported: -1.0 }));
-    message(|| postcard::to_allocvec(&report)).map_err(fault)
+    message(|| postcard::to_vec(&report)).map_err(fault)
 }
 
-fn fault(error: postcard::Error) -> JsError {
+fn fault(error: impl std::fmt::Display) -> JsError {
     JsError::new(&error.to_string())
 }
 
@@ -177,7 +177,7 @@ impl Runner {
     pub fn start(&mut self, Task { project, output, generation, .. }: Task) {
         let text = project.to_text().unwrap_or_default();
         let output = output.as_deref().map(Memory::name_of);
-        self.0.start(postcard::to_allocvec(&(text, output, generation)).unwrap_or_default());
+        self.0.start(postcard::to_vec(&(text, output, generation)).unwrap_or_default());
     }
 
     pub fn cancel(&mut self) {

@@ -201,8 +201,8 @@ impl Gadget {
         let ([first, second, ..], [.., before, last]) = (&points[..], &points[..]) else { return };
         if points.len() <= MOST_POINTS {
             let is_closed = first == last;
-            for (number, pair) in points.windows(2).enumerate() {
-                self.add(Grip::PathGap(number + 1), pair[0].lerp(&pair[1], 0.5), Rail::Free);
+            for (number, [from, to]) in points.array_windows().enumerate() {
+                self.add(Grip::PathGap(number + 1), from.lerp(to, 0.5), Rail::Free);
             }
             for (number, end, inner) in [(0, first, second), (points.len(), last, before)]
                 .into_iter()

@@ -4,6 +4,8 @@
 #[expect(dead_code, reason = "the examples' tests use the rest")]
 mod screen;
 
+use std::assert_matches;
+
 use tempfile::TempDir;
 use twizzle::deform::{Length, Step, Value};
 use twizzle::{Model, shapes::Bar};
@@ -14,7 +16,7 @@ use crate::screen::{Screen, is_sweet_red, wait_for};
 type Place = [i32; 2];
 
 const SCENE: [usize; 2] = [755, 670];
-const ADD_BEND: Place = [895, 149];
+const ADD_BEND: Place = [895, 173];
 const AMOUNT: [u8; 3] = [255, 130, 0];
 const RANGE: [u8; 3] = [255, 235, 0];
 const POINT: [u8; 3] = [0, 235, 120];
@@ -97,13 +99,14 @@ impl Studio {
 fn handles_set_the_amount_the_range_and_the_region_and_undo_takes_a_drag_back() {
     let studio = Studio::with_step("taper:0,sphere=0/0/0/0.5");
     studio.drag(studio.handles(AMOUNT)[0], [40, 0]);
-    assert!(matches!(studio.saved_step().amount, Length::Plain(0.4..0.9)));
+    assert_matches!(studio.saved_step().amount, Length::Plain(0.4..0.9));
 
     // The sweet is 2 long, and about 330 pixels.
     studio.drag(studio.handles(RANGE)[0], [0, 82]);
     let step = studio.saved_step();
-    assert!(
-        matches!(step.get("range"), Some(Value::Range([_, Length::Percent(70.0..80.0)]))),
+    assert_matches!(
+        step.get("range"),
+        Some(Value::Range([_, Length::Percent(70.0..80.0)])),
         "{step}"
     );
     studio.act("key ctrl+z");
@@ -114,8 +117,7 @@ fn handles_set_the_amount_the_range_and_the_region_and_undo_takes_a_drag_back() 
     let center = studio.handles(REGION).into_iter().min().unwrap();
     studio.drag(center, [0, -82]);
     let step = studio.saved_step();
-    assert!(
-        matches!(step.get("sphere"), Some(Value::Numbers(it)) if (it[1] - 0.5).abs() < 0.05),
+    assert_matches!(step.get("sphere"), Some(Value::Numbers(it)) if (it[1] - 0.5).abs() < 0.05,
         "{step}"
     );
 }

@@ -22,7 +22,7 @@ from playwright.sync_api import sync_playwright
 TARGET = Path(os.environ.get("CARGO_TARGET_DIR", "target")).resolve()
 PAGE = TARGET / "web-page"
 KNOB = (255, 130, 0)
-ADD_BEND = (895, 149)
+ADD_BEND = (895, 173)
 
 
 class Quiet(http.server.SimpleHTTPRequestHandler):

@@ -58,7 +58,7 @@ fn run_batches<S: Simd>(
         let sources =
             [source(&tile.positions), source(&tile.normals), source(&tile.tangents), tile.measured];
         for (points, rows) in
-            sources.into_iter().zip(machine.rows[..input::WEIGHT].chunks_exact_mut(3))
+            sources.into_iter().zip(machine.rows[..input::WEIGHT].as_chunks_mut::<3>().0)
         {
             for register in 0..if points.is_empty() { 0 } else { REGISTERS } {
                 let Vec3 { x, y, z } = shuffle.load(points, start_of(register));
@@ -76,7 +76,7 @@ fn run_batches<S: Simd>(
 
         let targets = [&mut *tile.positions.1, &mut *tile.normals.1, &mut *tile.tangents.1];
         for (number, (target, rows)) in
-            targets.into_iter().zip(program.outputs.chunks_exact(3)).enumerate()
+            targets.into_iter().zip(program.outputs.as_chunks::<3>().0).enumerate()
         {
             let x = &machine.rows[rows[0]];
             let y = &machine.rows[rows[1]];

@@ -70,8 +70,9 @@ impl Elements {
             match shape {
                 Shape::Point => points.extend(corners),
                 Shape::Line(size) => {
-                    let pairs = corners.chunks(size as usize).flat_map(|chain| chain.windows(2));
-                    mesh.lines.extend(pairs.map(|pair| [pair[0], pair[1]]));
+                    mesh.lines.extend(
+                        corners.chunks(size as usize).flat_map(|chain| chain.array_windows()),
+                    );
                 }
                 Shape::Polygon(3) => mesh.triangles.extend(corners.as_chunks::<3>().0),
                 Shape::Polygon(size) => {

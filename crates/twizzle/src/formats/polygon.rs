@@ -20,7 +20,7 @@ impl Triangulator {
         let Some(first) = corners.first().map(point) else { return };
         self.points.clear();
         self.points.extend(corners.iter().map(|corner| point(corner) - first));
-        let fan = self.points[1..].windows(2).map(|pair| pair[0].cross(&pair[1]));
+        let fan = self.points[1..].array_windows().map(|[a, b]| a.cross(b));
         let normal: Vector3<f64> = fan.clone().sum();
 
         self.ears.clear();
@@ -38,7 +38,7 @@ impl Triangulator {
         }
         if self.ears.is_empty() {
             return triangles
-                .extend(corners[1..].windows(2).map(|pair| [corners[0], pair[0], pair[1]]));
+                .extend(corners[1..].array_windows().map(|&[a, b]| [corners[0], a, b]));
         }
 
         // Corners in the polygon's own order wind as it does.
@@ -81,7 +81,7 @@ fn restore_skipped(ears: &mut Vec<[u32; 3]>, count: u32) {
                     used[corner as usize] = true;
                 }
                 ears.swap_remove(next);
-                ears.extend(chain.windows(2).map(|pair| [pair[0], pair[1], apex]));
+                ears.extend(chain.array_windows().map(|&[a, b]| [a, b, apex]));
             }
             None => next += 1,
         }

@@ -75,6 +75,6 @@ impl Mesh {
             Some(normal) => normal,
             None => of_faces[vertex].try_normalize(0.0).unwrap_or(nalgebra::Vector3::y()),
         };
-        (0..self.positions.len()).map(|vertex| normal(vertex).cast::<f32>().into()).collect()
+        Vec::from_fn(self.positions.len(), |vertex| normal(vertex).cast::<f32>().into())
     }
 }

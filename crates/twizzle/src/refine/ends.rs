@@ -180,7 +180,7 @@ fn loop_boxes(surface: &Surface, rims: &[HalfEdge], boxes: &[Bounds]) -> Vec<Bou
     for (rim, &own) in boxes.iter().enumerate() {
         wholes[loops.root(rim)] = wholes[loops.root(rim)].union(own);
     }
-    (0..rims.len()).map(|rim| wholes[loops.root(rim)]).collect()
+    Vec::from_fn(rims.len(), |rim| wholes[loops.root(rim)])
 }
 
 /// Adds each set of touching ends to the joints, if all its rims have closed up.

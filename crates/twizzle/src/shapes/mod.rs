@@ -93,7 +93,7 @@ pub fn random_cloud(count: usize, extent: f32, seed: u64) -> Result<Mesh> {
     require_at_most("vertices", Mesh::LIMIT, count)?;
     let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
     let point = |_| random.random::<[f32; 3]>().map(|unit| (2.0 * unit - 1.0) * extent);
-    Mesh::cloud((0..count).map(point).collect())
+    Mesh::cloud(Vec::from_fn(count, point))
 }
 
 /// Turns a profile round Y. `profile(row)` gives a point and its normal, each as radius and height.

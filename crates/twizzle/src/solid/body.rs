@@ -167,9 +167,11 @@ fn points_inside(crossings: &Crossings, bricks: Place, seed: u64) -> Vec<[f32; 3
     let mut total = 0.0;
     for z in 0..bricks[2] * BRICK {
         for y in 0..bricks[1] * BRICK {
-            for pair in crossings.line([0, y, z]).windows(2).filter(|pair| pair[0].1 != 0) {
-                total += f64::from(pair[1].0 - pair[0].0);
-                stretches.push((total, [pair[1].0, y as f32, z as f32]));
+            for [from, to] in
+                crossings.line([0, y, z]).array_windows().filter(|[from, _]| from.1 != 0)
+            {
+                total += f64::from(to.0 - from.0);
+                stretches.push((total, [to.0, y as f32, z as f32]));
             }
         }
     }

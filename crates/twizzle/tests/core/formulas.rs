@@ -1,5 +1,7 @@
 //! Formulas of a user's own, against the same maths in `f64`.
 
+use std::assert_matches;
+
 use proptest::prelude::*;
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 use twizzle::deform::{Formula, Lattice, Site};
@@ -147,7 +149,7 @@ fn a_huge_formula_runs_on_a_small_stack_and_an_endless_one_is_refused() {
             site.sum(u32::MAX, |index| site.p * index)
         }
     }
-    assert!(matches!(Deformer::new(Endless, 1.0, Axis::Z, &[]), Err(Error::Limit { .. })));
+    assert_matches!(Deformer::new(Endless, 1.0, Axis::Z, &[]), Err(Error::Limit { .. }));
 }
 
 #[test]

@@ -1,3 +1,4 @@
+use std::assert_matches;
 use std::f32::consts::TAU;
 
 use std::ops::ControlFlow;
@@ -246,10 +247,7 @@ fn folds_are_reported_and_hopeless_jobs_refused() {
     let twist = Deformer::twist(TAU, axis).unwrap();
     let refused =
         Refiner::new(1e-4).unwrap().with_budget(5000).deform(&twist, &mut model).unwrap_err();
-    assert!(matches!(
-        refused,
-        Error::Limit { what: "added triangles", limit: 5000, found: 5001.. }
-    ));
+    assert_matches!(refused, Error::Limit { what: "added triangles", limit: 5000, found: 5001.. });
     assert_eq!(model.triangle_count(), 12);
     assert!(
         Refiner::new(1e-9).unwrap().deform(&twist, &mut model).is_err()

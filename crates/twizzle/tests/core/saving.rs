@@ -13,7 +13,7 @@ fn assert_round_trips(stack: &[Deformer]) {
     let from_text: Vec<Deformer> =
         serde_json::from_str(&serde_json::to_string(stack).unwrap()).unwrap();
     let from_bytes: Vec<Deformer> =
-        postcard::from_bytes(&postcard::to_allocvec(stack).unwrap()).unwrap();
+        postcard::from_bytes(&postcard::to_vec(stack).unwrap()).unwrap();
     for mut again in [from_text, from_bytes] {
         let mut stack = stack.to_vec();
         assert!(again.shader_key() == stack.shader_key() && again[0].copies() == stack[0].copies());

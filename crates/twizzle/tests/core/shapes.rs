@@ -1,3 +1,4 @@
+use std::assert_matches;
 use std::f64::consts::PI;
 
 use approx::assert_relative_eq;
@@ -86,7 +87,7 @@ fn impossible_shapes_and_meshes_are_refused() {
     assert!(shapes::torus(1.0, 0.1, 2, 8).is_err());
     assert!(shapes::tube(1.0, 1.0, 1.0, 8, 1).is_err());
     assert!(Bar::new([1.0; 3]).with_layers(0).mesh().is_err());
-    assert!(matches!(shapes::plane([1.0; 2], [u32::MAX; 2]), Err(Error::Limit { .. })));
+    assert_matches!(shapes::plane([1.0; 2], [u32::MAX; 2]), Err(Error::Limit { .. }));
     assert_eq!(
         Mesh::new(points(3, 1), vec![[0, 1, 3]]),
         Err(Error::Index { index: 3, vertices: 3 })

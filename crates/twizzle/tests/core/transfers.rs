@@ -1,5 +1,7 @@
 //! Morph targets carried onto other meshes.
 
+use std::assert_matches;
+
 use approx::assert_abs_diff_eq;
 use proptest::prelude::*;
 use serde_json::json;
@@ -127,7 +129,7 @@ fn what_is_far_stays_still_or_is_refused_or_fitted() {
     let far = placed(egg(31), |p| 100.0 * p + P::new(500.0, 0.0, 0.0));
     let error =
         Transfer::bind(&from.clone().into(), &far.clone().into(), &Options::default()).err();
-    assert!(matches!(error, Some(Error::Apart { distance: 398.0..402.0, .. })), "{error:?}");
+    assert_matches!(error, Some(Error::Apart { distance: 398.0..402.0, .. }), "{error:?}");
 
     let mut options = Options::default();
     for (p, got) in carried(from.clone(), joined(&egg(20), &far), &options) {

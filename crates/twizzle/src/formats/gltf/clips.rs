@@ -72,7 +72,7 @@ fn joined(tracks: &[&Track], targets: &[Target]) -> Option<Track> {
     let mut times = Vec::new();
     for track in tracks {
         times.extend(&track.times);
-        for &[from, to] in track.times.windows(2).filter_map(|pair| pair.first_chunk()) {
+        for &[from, to] in track.times.array_windows() {
             match track.interpolation {
                 Interpolation::Linear => {}
                 Interpolation::Step => times.push(to.next_down().max(from)),

@@ -170,7 +170,7 @@ fn target_names(mesh: &Item<'_>, primitive: &Item<'_>) -> Vec<String> {
         }
         name
     };
-    (0..count).map(name).collect()
+    Vec::from_fn(count, name)
 }
 
 struct Reader<'a> {
@@ -263,7 +263,7 @@ fn connect(mut indices: Vec<u32>, mode: usize) -> Option<Mesh> {
         // A loop, and a strip.
         2 | 3 => {
             indices.extend(indices.first().copied().filter(|_| mode == 2));
-            mesh.lines = indices.windows(2).map(|pair| [pair[0], pair[1]]).collect();
+            mesh.lines = indices.array_windows().copied().collect();
         }
         TRIANGLES => {
             mesh.triangles = bytemuck::try_cast_vec(indices)
@@ -272,7 +272,7 @@ fn connect(mut indices: Vec<u32>, mode: usize) -> Option<Mesh> {
         5 => mesh.triangles = strip(indices.len(), |i| indices[i]).collect(),
         6 => {
             mesh.triangles =
-                indices.windows(2).skip(1).map(|pair| [pair[0], pair[1], indices[0]]).collect()
+                indices.array_windows().skip(1).map(|&[a, b]| [a, b, indices[0]]).collect()
         }
         _ => return None,
     }

@@ -51,13 +51,13 @@ impl Print for Vec<u8> {
     fn float(&mut self, value: impl zmij::Float, separator: u8) {
         let mut buffer = zmij::Buffer::new();
         let text = buffer.format(value).as_bytes();
-        self.extend_from_slice(text.strip_suffix(b".0").unwrap_or(text));
+        self.extend_from_slice(text.trim_suffix(b".0"));
         self.push(separator);
     }
 
     #[inline]
     fn integer(&mut self, value: usize, separator: u8) {
-        self.extend_from_slice(itoa::Buffer::new().format(value).as_bytes());
+        self.extend_from_slice(value.format_into(&mut std::fmt::NumBuffer::new()).as_bytes());
         self.push(separator);
     }
 

@@ -78,7 +78,7 @@ impl Degree {
         let mut degree = Self {
             number,
             factors: (0..=number).map(factor).collect(),
-            directions: (0..width).map(direction).collect(),
+            directions: Vec::from_fn(width, direction),
             solution: vec![[0.0; WIDEST]; width],
         };
         // The orders' samples are orthogonal, so each coefficient is a projection.

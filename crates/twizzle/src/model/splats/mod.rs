@@ -50,7 +50,7 @@ impl Mesh {
             let alpha = opacity.map_or(1.0, |logits| 1.0 / (1.0 + (-logits.values[splat]).exp()));
             [red, green, blue, alpha].map(fraction)
         };
-        Some((0..self.positions.len()).map(color).collect())
+        Some(Vec::from_fn(self.positions.len(), color))
     }
 
     /// Takes each splat's covariance through `jacobian(splat)`, and turns its harmonics by that

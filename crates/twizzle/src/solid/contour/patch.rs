@@ -251,7 +251,7 @@ pub(in crate::solid) fn bits_below(values: &[f32], limit: f32) -> [u64; NODES.di
     }
     let mut words = [0; _];
     with_simd!(simd_level(), simd => {
-        for (word, values) in words.iter_mut().zip(values.chunks_exact(64)) {
+        for (word, values) in words.iter_mut().zip(values.as_chunks::<64>().0) {
             *word = word_of(values, Lanes::splat(simd, limit));
         }
     });

@@ -36,7 +36,8 @@ pub(super) fn spans_for(path: &Path) -> usize {
         sharpest = sharpest.max(angle_between(last, velocity));
         last = velocity;
     });
-    let rolled = path.rolls.windows(2).fold(0.0, |most, pair| (pair[1] - pair[0]).abs().max(most));
+    let rolled =
+        path.rolls.array_windows().fold(0.0, |most, [from, to]| (to - from).abs().max(most));
     let turning = (sharpest * most as f64).max(2.0 * f64::from(rolled) * path.rolls.len() as f64);
     ((turning / SHARPEST_TURN) as usize).max(8 * path.scales.len()).clamp(usual, most)
 }
@@ -118,9 +119,9 @@ fn rotated(rotation: Quaternion<f64>, vector: Point) -> Point {
 /// Limits to how fast the centre line moves, and a point one unit from it does beside that, for each span.
 pub(super) fn greatest_moves(stations: &[Station]) -> [f32; 2] {
     let mut most = [0_f32; 2];
-    for pair in stations.windows(2) {
+    for pair in stations.array_windows() {
         let [[point, rotation, bow], [next_point, next_rotation, _]] =
-            [pair[0], pair[1]].map(|rows| rows.map(Vector4::from));
+            pair.map(|rows| rows.map(Vector4::from));
         let chord = next_point - point;
         // Half way between two unit quaternions, their blend is shortest and turns the fastest.
         let turn = 4.0 * (next_rotation - rotation).norm() / (next_rotation + rotation).norm();
