@@ -3,10 +3,13 @@ use crate::screen::{SIZE, Screen, is_sweet_red, wait_for};
 /// Cargo gives tests no path to an example, and may not have built it.
 fn example(name: &str) -> std::path::PathBuf {
     let mut cargo = std::process::Command::new(env!("CARGO"));
-    cargo.args(["build", "--quiet", "--workspace", "--example", name]);
+    cargo.args(["build", "--quiet", "--message-format=json", "--workspace", "--example", name]);
     cargo.args((!cfg!(debug_assertions)).then_some("--release"));
-    assert!(cargo.status().unwrap().success());
-    std::env::current_exe().unwrap().parent().unwrap().with_file_name("examples").join(name)
+    let output = cargo.stderr(std::process::Stdio::inherit()).output().unwrap();
+    assert!(output.status.success());
+    let messages =
+        serde_json::Deserializer::from_slice(&output.stdout).into_iter::<serde_json::Value>();
+    messages.flatten().find_map(|message| Some(message["executable"].as_str()?.into())).unwrap()
 }
 
 #[test]
