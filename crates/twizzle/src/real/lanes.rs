@@ -80,6 +80,10 @@ impl<S: Simd> Lanes<S> {
     pub fn load(simd: S, values: &[f32], start: usize) -> Self {
         let values = &values[start..][..Self::COUNT];
         // With debug assertions on, as in a game's usual profile, `from_slice` copies through the stack.
+        // Without them it is better, since LLVM may split the lanes' loads for AVX2.
+        if !cfg!(debug_assertions) {
+            return Self(S::f32s::from_slice(simd, values));
+        }
         Self(S::f32s::from_fn(
             simd,
             #[cfg_attr(optimised, inline(always))]
