@@ -11,13 +11,9 @@ from race import Race, markdown, readable
 TARGET = Path(os.environ.get("CARGO_TARGET_DIR", "target")).resolve()
 ONE_THREAD = {"RAYON_NUM_THREADS": "1"}
 AVX2 = {"RUSTFLAGS": "--cfg disable_dispatch_avx512", "CARGO_TARGET_DIR": str(TARGET / "avx2")}
-SETTINGS = {
-    "All threads": {},
-    "Inside a rayon pool": {"TWIZZLE_BENCH_IN_POOL": "1"},
-    "One thread": ONE_THREAD,
-    "AVX2": AVX2,
-    "AVX2, one thread": AVX2 | ONE_THREAD,
-}
+SETTINGS = {"All threads": {}, "Inside a rayon pool": {"TWIZZLE_BENCH_IN_POOL": "1"}, "One thread": ONE_THREAD}
+if "avx512" in Path("/proc/cpuinfo").read_text():
+    SETTINGS |= {"AVX2": AVX2, "AVX2, one thread": AVX2 | ONE_THREAD}
 
 
 def seconds(name: str, setting: dict[str, str] | None = None) -> float:
