@@ -28,6 +28,9 @@ const SAMPLES: usize = 256;
 /// of it, it turns by under 60°, and cannot bring two points together unless it folds.
 const STRAIGHT: f32 = 0.25;
 
+/// Cells along the longest side, for the first and quick look.
+const CELLS: usize = 16;
+
 /// Where a closed model's faces pass through each other once it is deformed: one point for each
 /// such face, up to 20,000. Crossings that it already has are left out, and so are
 /// [`folds`](super::folds()), where a face meets its own neighbours. An open model gives none.
@@ -84,6 +87,10 @@ pub(super) fn find(
     steps[..first].apply(&rest, &mut arriving)?;
     let box_of =
         |list: &[[f32; 3]], triangle: u32| around(vectors(list, triangles[triangle as usize]));
+    let reach = reach(&steps[first..last], &arriving, whole)?;
+    if triangles.len() > CELLS.pow(3) && !may_meet(&triangles, [&arriving, &moved], reach) {
+        return Ok(Vec::new());
+    }
     let boxes =
         Vec::from_iter((0..triangles.len() as u32).map(|triangle| box_of(&moved, triangle)));
     let tree = BoxTree::new(&boxes);
@@ -107,7 +114,7 @@ pub(super) fn find(
         boxes: [&earlier_boxes, &boxes],
         node_boxes: &node_boxes,
         scale: (2.0 * whole.radius()).recip(),
-        reach: reach(&steps[first..last], &arriving, whole)?,
+        reach,
         touching: TOUCHING * tolerance,
         rounding: (ROUNDING * largest).max(GRAZING * tolerance),
         is_found: vec![false; triangles.len()],
@@ -115,6 +122,42 @@ pub(super) fn find(
     };
     search.nodes(0, 0);
     Ok(if search.found.is_empty() || !model.is_closed() { Vec::new() } else { search.found })
+}
+
+/// Whether any two cells' triangles touch once they are moved, and were not within `reach` before.
+/// One pass clears a gentle stack, which spares a dense mesh its tree.
+fn may_meet(triangles: &[[u32; 3]], [before, moved]: [&[[f32; 3]]; 2], reach: f32) -> bool {
+    let Some(whole) = Bounds::of(before) else { return false };
+    let scale = CELLS as f32 / whole.size().max();
+    let mut cells: Vec<Option<[Bounds; 2]>> = vec![None; CELLS.pow(3)];
+    for (&point, &place) in before.iter().zip(moved) {
+        let index =
+            |axis: usize| (((point[axis] - whole.min[axis]) * scale) as usize).min(CELLS - 1);
+        let dot = |at: [f32; 3]| Bounds { min: at.into(), max: at.into() };
+        let (a, b) = (dot(point), dot(place));
+        let cell = cells[(index(2) * CELLS + index(1)) * CELLS + index(0)].get_or_insert([a, b]);
+        *cell = [cell[0].union(a), cell[1].union(b)];
+    }
+    // A triangle belongs to its first corner's cell, and reaches this far out of it.
+    let overhang = |list: &[[f32; 3]]| {
+        triangles.iter().fold(Vector3::zeros(), |most: Vector3<f32>, &triangle| {
+            let [a, b, c] = vectors(list, triangle);
+            most.sup(&(b - a).abs().sup(&(c - a).abs()))
+        })
+    };
+    let margins = [overhang(before), overhang(moved)];
+    let grown = |Bounds { min, max }, margin| Bounds { min: min - margin, max: max + margin };
+    let cells =
+        cells.into_iter().flatten().map(|[a, b]| [grown(a, margins[0]), grown(b, margins[1])]);
+    let cells = Vec::from_iter(cells);
+    let meet =
+        |a: &[Bounds; 2], b: &[Bounds; 2]| touch(&a[1], &b[1]) && !are_within(reach, a[0], b[0]);
+    cells.iter().enumerate().any(|(number, a)| cells[number..].iter().any(|b| meet(a, b)))
+}
+
+fn are_within(reach: f32, a: Bounds, b: Bounds) -> bool {
+    let Bounds { min, max } = a.union(b);
+    (max.x - min.x < reach) & (max.y - min.y < reach) & (max.z - min.z < reach)
 }
 
 /// The distance within which the stack keeps the input's points apart.
@@ -178,18 +221,13 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
-    fn are_kept_apart(&self, a: Bounds, b: Bounds) -> bool {
-        let Bounds { min, max } = a.union(b);
-        (max.x - min.x < self.reach) & (max.y - min.y < self.reach) & (max.z - min.z < self.reach)
-    }
-
     /// Searches between two nodes, or within one.
     fn nodes(&mut self, a: usize, b: usize) {
         let tree = self.tree;
         let [first, second] = [&tree.nodes[a], &tree.nodes[b]];
         if self.found.len() >= MOST_FOUND
             || !touch(&first.bounds, &second.bounds)
-            || self.are_kept_apart(self.node_boxes[a], self.node_boxes[b])
+            || are_within(self.reach, self.node_boxes[a], self.node_boxes[b])
         {
             return;
         }
@@ -205,7 +243,7 @@ impl Search<'_> {
                 while touching != 0 {
                     let other = start + touching.trailing_zeros() as usize;
                     touching &= touching - 1;
-                    if !self.are_kept_apart(earlier[own], earlier[other]) {
+                    if !are_within(self.reach, earlier[own], earlier[other]) {
                         self.pair(tree.items[own] as usize, tree.items[other] as usize);
                     }
                 }

@@ -139,6 +139,12 @@ fn a_solid_that_runs_into_itself_is_found_where_it_does() {
     let layered = Model::from(Bar::new([1.0, 30.0, 1.0]).with_layers(50).mesh().unwrap());
     let coil = Deformer::bend(7.0, Axis::fit(&layered).unwrap()).unwrap();
     assert!(!crossings(&coil, &layered).unwrap().is_empty());
+    // A dense mesh gets a quick look first, which must miss nothing.
+    let dense = Model::from(Bar::new([1.0, 30.0, 1.0]).with_layers(2000).mesh().unwrap());
+    for (angle, meets) in [(0.5, false), (6.27, false), (6.3, true)] {
+        let coil = Deformer::bend(angle, Axis::fit(&dense).unwrap()).unwrap();
+        assert_eq!(!crossings(&coil, &dense).unwrap().is_empty(), meets, "{angle}");
+    }
 }
 
 #[test]
