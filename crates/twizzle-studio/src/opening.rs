@@ -29,14 +29,18 @@ pub fn fresh_project(mut inputs: Vec<Input>) -> Project {
     Project::new(inputs)
 }
 
-/// Puts another model under the same steps.
-pub fn replace_model(project: &mut Project, input: Input) {
+/// Puts another model under the same steps. Returns a message if anything had to go.
+pub fn replace_model(project: &mut Project, input: Input) -> Option<(String, bool)> {
+    let had_targets = !project.edits.is_empty() || !project.weights.is_empty();
     project.inputs.splice(..project.inputs.len().min(1), [input]);
     project.mode = Some(Mode::Deform);
     forget_targets(project);
     project.shot.yaw = None;
     project.shot.pitch = None;
     free_camera(project);
+    let text =
+        "The pose and the changes to targets went with the old model. Undo brings them back.";
+    had_targets.then(|| (text.to_owned(), false))
 }
 
 /// For when the first input becomes another, whose targets are other ones.

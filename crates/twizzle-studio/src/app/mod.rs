@@ -233,10 +233,13 @@ impl Studio {
             self.leave(Leaving::For(document.into()), egui);
             return Ok(());
         }
-        let State { document, stage, before_opening, .. } = &mut self.state;
+        let State { document, stage, before_opening, message, .. } = &mut self.state;
         stage.generation += 1;
         let mut inputs = opening::shapes_among(paths);
-        let lost = stage.faulty_file.as_deref().filter(|_| purpose == Purpose::Find);
+        let lost = stage
+            .faulty_file
+            .as_deref()
+            .filter(|_| matches!(purpose, Purpose::Find | Purpose::Drop));
         let is_mended = stage.is_input_faulty
             && purpose != Purpose::AddShapes
             && opening::relink(&mut document.project, paths, lost)?;
@@ -260,7 +263,7 @@ impl Studio {
             self.panel.tab = Tab::Shape;
         } else if purpose == Purpose::Drop && is_one_model && !document.is_demo {
             *before_opening = Some(Earlier::Project(project.clone().into()));
-            opening::replace_model(project, inputs.remove(0));
+            *message = opening::replace_model(project, inputs.remove(0));
         } else {
             self.leave(
                 Leaving::For(Document::new(opening::fresh_project(inputs), None).into()),
@@ -345,6 +348,11 @@ impl Studio {
             {
                 self.state.commands.push(command);
             }
+        }
+        if !self.state.commands.is_empty() {
+            // What is being typed goes into the project before a command uses that.
+            egui.memory_mut(egui::Memory::stop_text_input);
+            egui::Popup::close_all(egui);
         }
         self.keep_up(egui);
 

@@ -7,7 +7,7 @@ use twizzle::deform::Kind;
 use twizzle_gl::Headless;
 use twizzle_io::project::{Input, Project};
 
-use super::{Document, Files, Purpose, Studio, Tab};
+use super::{Command, Document, Files, Purpose, Studio, Tab};
 
 const SCREEN: Rect = Rect::from_min_max(Pos2::ZERO, Pos2::new(1100.0, 720.0));
 
@@ -75,13 +75,14 @@ impl Desk {
     }
 
     fn press(&mut self, key: Key) {
-        self.frame(vec![Event::Key {
-            key,
-            physical_key: None,
-            pressed: true,
-            repeat: false,
-            modifiers: Modifiers::NONE,
-        }]);
+        self.press_with(key, Modifiers::NONE);
+    }
+
+    fn press_with(&mut self, key: Key, modifiers: Modifiers) {
+        let event =
+            |pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers };
+        self.frame(vec![event(true)]);
+        self.frame(vec![event(false)]);
     }
 }
 
@@ -180,4 +181,42 @@ fn a_renamed_file_is_found_and_textures_are_no_shapes() {
         (&desk.project().inputs[..], desk.project().steps.len()),
         (&[Input::file(model)][..], 1)
     );
+}
+
+#[test]
+fn enter_answers_with_the_button_that_has_the_focus() {
+    let folder = tempfile::tempdir().unwrap();
+    // Save, Save again, Don't save and Cancel.
+    for (tabs, saves, leaves) in
+        [(0, true, true), (1, true, true), (2, false, true), (3, false, false)]
+    {
+        let path = folder.path().join(format!("{tabs}.twizzle"));
+        let mut desk = Desk::with("input = [{ shape = 'box' }]\nsteps = ['twist:20']");
+        desk.studio.state.document.path = Some(path.clone());
+        desk.studio.state.document.project.steps.clear();
+        desk.studio.state.commands.push(Command::New);
+        (0..4).for_each(|_| desk.frame(Vec::new()));
+        (0..tabs).for_each(|_| desk.press(Key::Tab));
+        desk.press(Key::Enter);
+        assert_eq!((path.exists(), desk.studio.state.document.is_demo), (saves, leaves), "{tabs}");
+    }
+}
+
+#[test]
+fn saving_takes_what_is_being_typed() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.twizzle");
+    let mut desk = Desk::with(
+        "input = [{ shape = 'face' }]\nedit = [{ kind = 'rename', target = 'smile', name = 'grin' }]",
+    );
+    desk.studio.state.document.path = Some(path.clone());
+    desk.studio.panel.tab = Tab::Targets;
+    for _ in 0..30 {
+        if !desk.egui.text_edit_focused() {
+            desk.press(Key::Tab);
+        }
+    }
+    desk.frame(vec![Event::Text("ning".to_owned())]);
+    desk.press_with(Key::S, Modifiers::COMMAND);
+    assert!(std::fs::read_to_string(path).unwrap().contains("grinning"));
 }

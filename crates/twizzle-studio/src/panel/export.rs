@@ -3,7 +3,7 @@
 use eframe::egui::{self, Modal, ScrollArea, Ui};
 use twizzle::show::Show;
 use twizzle::{Refiner, Up};
-use twizzle_io::project::Project;
+use twizzle_io::project::{Input, Project};
 
 use super::Tab;
 use super::picture::{size_and_background, timing};
@@ -26,14 +26,15 @@ pub struct Dialog {
     product: Product,
     /// What the file's name ends in.
     ending: &'static str,
-    /// Whether the project made a morph when it was last open.
-    was_morph: Option<bool>,
+    /// The inputs that were in use when it was last open.
+    inputs: Vec<Input>,
 }
 
 impl Dialog {
     pub fn open(&mut self, state: &mut State, tab: Tab) {
         let is_morph = state.document.project.is_morph();
-        if self.was_morph.replace(is_morph) != Some(is_morph) {
+        if self.inputs != state.document.project.used_inputs() {
+            self.inputs = state.document.project.used_inputs().to_vec();
             self.product = if is_morph { Product::Animation } else { Product::Model };
             self.ending = "";
         }
@@ -130,7 +131,15 @@ impl Dialog {
             let tolerance = shown
                 .as_ref()
                 .map_or(0.001, |shown| Refiner::fit(&shown.prepared.proxy).tolerance());
-            model_settings(ui, project, tolerance);
+            let holds_targets = twizzle_io::format_of(format!("a{}", self.ending))
+                .is_ok_and(|it| it.holds_targets());
+            if !holds_targets && !project.edits.is_empty() && !project.is_morph() {
+                ui.colored_label(
+                    ui.visuals().warn_fg_color,
+                    "This format holds only the pose. GLB keeps the targets.",
+                );
+            }
+            model_settings(ui, project, tolerance, holds_targets);
         }
     }
 
@@ -184,11 +193,11 @@ impl Dialog {
     }
 }
 
-fn model_settings(ui: &mut Ui, project: &mut Project, tolerance: f32) {
+fn model_settings(ui: &mut Ui, project: &mut Project, tolerance: f32, holds_targets: bool) {
     let is_posed = !project.is_morph() && (project.clip.is_some() || !project.weights.is_empty());
     let is_refined = !project.steps.is_empty();
     let export = &mut project.export;
-    if is_posed {
+    if is_posed && holds_targets {
         ui.checkbox(&mut export.keep_targets, "Keep the morph targets, in place of this pose");
     }
     ui.collapsing("More settings", |ui| {

@@ -76,12 +76,7 @@ pub fn set(step: &mut Step, key: &str, value: Option<Value>) {
 /// Returns whether a curve's file is asked for.
 pub fn main_controls(ui: &mut Ui, step: &mut Step, subject: &Subject) -> bool {
     let amount = step.kind.amount();
-    slider(
-        ui,
-        amount,
-        if step.kind == Kind::Wrap { "Diameter" } else { "Amount" },
-        &mut step.amount,
-    );
+    slider(ui, amount, if step.kind == Kind::Wrap { "Bore" } else { "Amount" }, &mut step.amount);
     let wants_file = step.kind == Kind::Path && curve(ui, step, subject);
     controls(ui, step, subject, true);
     wants_file

@@ -111,18 +111,20 @@ fn model_row(ui: &mut Ui, state: &mut State) {
             }
             for name in gallery::NAMES.into_iter().filter(|&name| name != "flower") {
                 if ui.button(capitalised(name)).clicked() {
-                    replace_model(project, Input::shape(name));
+                    state.message = replace_model(project, Input::shape(name));
                 }
             }
         });
         ui.add(eframe::egui::Label::new(name).truncate());
     });
-    if let Some(bounds) =
-        state.stage.shown.as_ref().and_then(|it| it.borrow().prepared.proxy.bounds())
-    {
+    let shown = state.stage.shown.as_ref().map(|it| it.borrow()).filter(|it| it.is_of(project));
+    if let Some(bounds) = shown.and_then(|it| it.prepared.proxy.bounds()) {
         let size = bounds.size().cast::<f64>();
         let [x, y, z] = [size.x, size.y, size.z].map(|side| rounded(side, size.max()));
         ui.weak(format!("It is {x} × {y} × {z}, before any steps."));
+    } else {
+        // So that the buttons below do not jump.
+        ui.weak(" ");
     }
     if is_wanted {
         state.files.pick(Purpose::Drop, &state.document.suggest(""));

@@ -35,9 +35,12 @@ pub fn primary(text: &str) -> Button<'static> {
     Button::new(RichText::new(text).color(Color32::WHITE)).fill(ACCENT)
 }
 
-/// Whether Enter has been pressed. It is used up, and a held key does not count, so that one press
-/// never answers two questions.
+/// Whether Enter has been pressed for a dialog's usual answer, and not on a control that has the
+/// focus. It is used up, and a held key does not count, so that one press never answers two questions.
 pub fn is_entered(ui: &Ui) -> bool {
+    if ui.memory(|memory| memory.focused().is_some()) {
+        return false;
+    }
     let is_fresh = |event: &_| {
         matches!(event, Event::Key { key: Key::Enter, pressed: true, repeat: false, .. })
     };
