@@ -183,7 +183,7 @@ fn look_up_rows<S: Simd>(
     }
     for register in 0..std::hint::black_box(REGISTERS).min(REGISTERS) {
         let values = fetched[register * lanes..][..lanes].as_flattened();
-        // Loaded lane by lane, as `Lanes::load` does, each lane would be shuffled on its own.
+        // `Lanes::load` goes lane by lane under debug assertions, and each would be shuffled on its own.
         let (a, b) = values.split_at(2 * lanes);
         let front = S::f32s::from_slice(simd, &a[..lanes])
             .deinterleave(S::f32s::from_slice(simd, &a[lanes..]));
