@@ -17,7 +17,7 @@ pub fn save_model(mut project: Project, output: &Path, files: &mut Files) -> Res
     let mut terminal = Terminal::new(files);
     project.check_model_path(output, &terminal)?;
     // Only a morph's animation copies materials from one file into another.
-    files.inputs.skips_maps = !project.is_morph();
+    files.inputs.skips_maps = !project.is_morph() || project.export.matching.is_some();
     files.is_up_chosen = project.export.up.is_some();
     let shapes = project.open_inputs(&mut files.inputs, &mut terminal)?;
     files.check_output(output)?;

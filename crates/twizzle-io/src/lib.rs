@@ -13,6 +13,7 @@ mod error;
 mod file;
 pub mod gallery;
 mod inputs;
+mod listing;
 mod memory;
 mod model;
 mod picture;
@@ -20,6 +21,7 @@ pub mod project;
 
 pub use error::{Cause, Error, printable};
 pub use inputs::Inputs;
+pub use listing::shader_listing;
 pub use memory::Memory;
 pub use model::{Opened, Saved, format_of, open, open_with_assets, save, save_flipbook};
 pub use picture::{

@@ -2,6 +2,7 @@
 
 mod app;
 mod document;
+mod message;
 mod opening;
 mod panel;
 #[cfg_attr(target_family = "wasm", path = "platform/web.rs")]

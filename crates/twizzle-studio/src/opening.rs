@@ -10,6 +10,7 @@ use twizzle_io::{Memory, format_of, is_picture};
 
 use crate::Result;
 use crate::document::free_camera;
+use crate::message::Message;
 use crate::purpose::Purpose;
 
 /// The shapes among some files. Pictures that come with an OBJ or a `.gltf` are its textures.
@@ -30,24 +31,26 @@ pub fn fresh_project(mut inputs: Vec<Input>) -> Project {
 }
 
 /// Puts another model under the same steps. Returns a message if anything had to go.
-pub fn replace_model(project: &mut Project, input: Input) -> Option<(String, bool)> {
-    let had_targets = !project.edits.is_empty() || !project.weights.is_empty();
+pub fn replace_model(project: &mut Project, input: Input) -> Option<Message> {
     project.inputs.splice(..project.inputs.len().min(1), [input]);
     project.mode = Some(Mode::Deform);
-    forget_targets(project);
+    let had_targets = forget_targets(project);
     project.shot.yaw = None;
     project.shot.pitch = None;
     free_camera(project);
     let text =
         "The pose and the changes to targets went with the old model. Undo brings them back.";
-    had_targets.then(|| (text.to_owned(), false))
+    had_targets.then(|| Message::note(text))
 }
 
-/// For when the first input becomes another, whose targets are other ones.
-pub fn forget_targets(project: &mut Project) {
+/// For when the first input becomes another, whose targets are other ones. Returns whether any
+/// work went with them.
+pub fn forget_targets(project: &mut Project) -> bool {
+    let had_work = !project.edits.is_empty() || !project.weights.is_empty();
     project.edits.clear();
     project.weights.clear();
     project.clip = None;
+    had_work
 }
 
 pub fn add_shapes(project: &mut Project, inputs: Vec<Input>) {

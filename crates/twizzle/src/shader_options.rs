@@ -60,6 +60,11 @@ impl ShaderOptions {
         Self { is_plain_uniform: true, ..self }
     }
 
+    /// What every name in the code starts with.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
     pub(crate) fn type_name(&self) -> String {
         self.name.split('_').map(|word| word[..1].to_uppercase() + &word[1..]).collect()
     }

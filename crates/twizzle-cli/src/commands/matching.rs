@@ -1,10 +1,10 @@
 use std::path::PathBuf;
 
-use twizzle::matching::{Matcher, Quality};
+use twizzle::matching::Quality;
+use twizzle_io::project::{Input, Project};
 
-use crate::Result;
 use crate::files::Files;
-use crate::terminal::with_progress;
+use crate::{Result, jobs};
 
 /// Reorder B's points so that each pairs with A's point of the same number, as near as can be
 ///
@@ -40,20 +40,13 @@ enum Effort {
 
 impl Match {
     pub fn run(self, files: &mut Files) -> Result {
-        twizzle_io::format_of(&self.output)?;
-        let a = files.open(&self.a)?.to_cloud();
-        let b = files.open(&self.b)?;
-        files.check_output(&self.output)?;
-        let quality = match self.quality {
+        let mut project = Project::new([self.a, self.b].map(Input::file));
+        project.export.seed = self.seed;
+        project.export.matching = Some(match self.quality {
             Effort::Fast => Quality::Fast,
             Effort::Balanced => Quality::Balanced,
             Effort::Best => Quality::Best,
-        };
-        let matcher = Matcher::new().with_quality(quality).with_seed(self.seed);
-        let cloud = b.to_cloud();
-        let order = with_progress("matching", |progress| {
-            matcher.pair_with_progress(a.positions(), cloud.positions(), progress)
-        })?;
-        files.save(&b.with_only(cloud.select(order.indices())?), &self.output)
+        });
+        jobs::save_model(project, &self.output, files)
     }
 }

@@ -31,6 +31,7 @@ impl Run {
             project.shot.time = None;
             project.shot.still = false;
             project.export.between = None;
+            project.export.matching = None;
         }
         if is_drawn || self.output.as_os_str() == "-" {
             return jobs::draw(project, &self.output, None, files, |_| ());

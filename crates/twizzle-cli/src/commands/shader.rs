@@ -69,29 +69,25 @@ impl Shader {
             Dialect::GlslEs => Language::GlslEs300,
             Dialect::Wgsl => Language::Wgsl,
         };
-        let mut block = Vec::new();
-        stack.shader_parameters(&mut block);
         let options = ShaderOptions::new(language)
             .with_name(&self.name)?
             .with_binding(self.group, self.binding);
-        let shader = stack.shader_with(&if self.plain_uniform {
-            options.with_plain_uniform()
-        } else {
-            options
-        });
-        if self.json {
-            let indices =
-                shader.members.iter().map(|member| (member.name.clone(), json!(member.offset / 4)));
-            let indices = serde_json::Map::from_iter(indices);
-            let all = json!({ "code": shader.to_string(), "parameters": block.as_flattened(), "members": indices });
-            return Ok(writeln!(std::io::stdout(), "{all}")?);
+        let options = if self.plain_uniform { options.with_plain_uniform() } else { options };
+        if !self.json {
+            return Ok(write!(
+                std::io::stdout(),
+                "{}",
+                twizzle_io::shader_listing(&stack, &options)
+            )?);
         }
-        let rows: String = block.iter().map(|row| format!("//   {row:?},\n")).collect();
-        Ok(write!(
-            std::io::stdout(),
-            "{shader}\n// {}_parameters, for these values:\n{rows}",
-            self.name
-        )?)
+        let mut block = Vec::new();
+        stack.shader_parameters(&mut block);
+        let shader = stack.shader_with(&options);
+        let indices =
+            shader.members.iter().map(|member| (member.name.clone(), json!(member.offset / 4)));
+        let indices = serde_json::Map::from_iter(indices);
+        let all = json!({ "code": shader.to_string(), "parameters": block.as_flattened(), "members": indices });
+        Ok(writeln!(std::io::stdout(), "{all}")?)
     }
 
     /// A stand-in that has any weights that the steps name.

@@ -5,9 +5,10 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use twizzle::formats::Format;
+use twizzle::matching::Quality;
 use twizzle::model::Flipbook;
 use twizzle::morph::{Choreography, Easing};
-use twizzle::sample::{Sampler, Shape};
+use twizzle::sample::Shape;
 use twizzle::show::Show;
 use twizzle::solid::SolidFrame;
 use twizzle::{Model, Up};
@@ -39,6 +40,14 @@ pub struct Export {
     pub scale: Option<f64>,
     /// Turn it into this many evenly spread points.
     pub points: Option<usize>,
+    /// Stand those along Y, centred in the sphere of radius 1.
+    pub fit: bool,
+    /// Picks other points, and another pairing.
+    pub seed: u64,
+    /// In place of a morph of two shapes, save the second's points in the order that pairs them with
+    /// the first's.
+    #[serde(rename = "match")]
+    pub matching: Option<Quality>,
     /// Save one in-between with no easing: 0 is the first shape, 1 the second, and so on.
     pub between: Option<f32>,
 }
@@ -67,12 +76,17 @@ impl Project {
         save: Save<'_>,
     ) -> Result {
         let format = format_of(path)?;
-        if self.is_morph() {
-            return self.export_morph(shapes, path, watcher, save);
-        }
-        let mut model = std::mem::take(self.first_model(&mut shapes)?);
-        self.deform(&mut model, format.holds_targets(), watcher)?;
-        let model = self.finished(model, None, watcher)?;
+        let model = match (self.is_morph(), self.export.matching) {
+            (true, None) => return self.export_morph(shapes, path, watcher, save),
+            (true, Some(quality)) => {
+                self.converted(self.matched(shapes, quality, watcher)?, None)?
+            }
+            (false, _) => {
+                let mut model = std::mem::take(self.first_model(&mut shapes)?);
+                self.deform(&mut model, format.holds_targets(), watcher)?;
+                self.finished(model, None, watcher)?
+            }
+        };
         carry_on(watcher, "saving", 0.0)?;
         save(path, Product::Model(&model))
     }
@@ -85,7 +99,7 @@ impl Project {
             self.export.between.is_some() || self.shot.time.is_some() || self.shot.still;
         let last = self.inputs.len().saturating_sub(1);
         let fault = match (is_moment, frame_path(path, 0).is_some()) {
-            _ if !self.is_morph() => return Ok(()),
+            _ if !self.is_morph() || self.export.matching.is_some() => return Ok(()),
             (false, false) if !format.holds_flipbooks() => {
                 format!(
                     "only .glb and .gltf hold an animation; give {time} for one in-between, or ### in the name for numbered frames"
@@ -194,16 +208,11 @@ impl Project {
         }
     }
 
-    fn finished(
-        &self,
-        mut model: Model,
-        up: Option<Up>,
-        watcher: &mut dyn Watcher,
-    ) -> Result<Model> {
-        if let Some(points) = self.export.points {
-            model = Sampler::new(points)
-                .sample_with_progress(&model.into(), |share| watcher.progress("sampling", share))?;
-        }
+    fn finished(&self, model: Model, up: Option<Up>, watcher: &mut dyn Watcher) -> Result<Model> {
+        self.converted(self.sampled(model.into(), watcher)?, up)
+    }
+
+    fn converted(&self, mut model: Model, up: Option<Up>) -> Result<Model> {
         model
             .convert(self.export.up.or(up).unwrap_or(model.up), self.export.scale.unwrap_or(1.0))?;
         Ok(model)

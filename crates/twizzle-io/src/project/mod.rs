@@ -21,6 +21,7 @@ mod deforming;
 mod edit;
 mod export;
 mod morphing;
+mod points;
 #[expect(clippy::module_inception, reason = "a file is named for its type")]
 mod project;
 mod shot;

@@ -108,6 +108,14 @@ impl Project {
         Ok(plan)
     }
 
+    /// The first shape may be a picture, as long as nothing is to be done to it.
+    pub(super) fn deform_first(&self, shapes: &mut [Shape], watcher: &mut dyn Watcher) -> Result {
+        if self.steps.is_empty() && self.weights.is_empty() && self.clip.is_none() {
+            return Ok(());
+        }
+        self.deform(self.first_model(shapes)?, false, watcher)
+    }
+
     pub(super) fn morph_show(
         &self,
         mut shapes: Vec<Shape>,
@@ -118,9 +126,7 @@ impl Project {
         if is_surface && self.morph.glow {
             return Err("only points glow, and this is a surface".into());
         }
-        if !self.steps.is_empty() || !self.weights.is_empty() || self.clip.is_some() {
-            self.deform(self.first_model(&mut shapes)?, false, watcher)?;
-        }
+        self.deform_first(&mut shapes, watcher)?;
         let show = Show::morphing(&shapes, plan, is_surface, &mut |share| {
             watcher.progress("matching", share)
         });

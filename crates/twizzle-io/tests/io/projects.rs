@@ -1,8 +1,8 @@
 //! The project file.
 
-use std::assert_matches;
 use std::path::{Path, PathBuf};
 
+use twizzle::nalgebra::Vector3;
 use twizzle::sample::Shape;
 use twizzle_io::Inputs;
 use twizzle_io::project::{Aim, Color, Edit, Input, Product, Project, Quiet};
@@ -41,8 +41,11 @@ fn version_1_still_opens_and_runs() {
         (other.clip.as_deref(), &other.shot.aim),
         (Some("Talk"), &Some(Aim::Part("Beard".into())))
     );
-    assert_matches!(&other.edits[1], Edit::Transfer { from: Some(from), fit: true, reach: Some(0.25), .. } if from.ends_with("testdata/../face.vrm")
-    );
+    let Edit::Transfer { from: Some(from), fit: true, reach: Some(0.25), .. } = &other.edits[1]
+    else {
+        panic!("the second edit is {:?}", other.edits[1])
+    };
+    assert!(from.ends_with("testdata/../face.vrm"));
 }
 
 #[test]
@@ -98,4 +101,40 @@ fn it_reads_as_windows_saves_it() {
     for bytes in [text.as_bytes(), &wide] {
         assert_eq!(Project::from_bytes(bytes).unwrap().steps.len(), 1);
     }
+}
+
+/// The points that a project of built-in shapes saves, with these keys in `[export]`.
+fn points(shapes: &[&str], export: &str) -> Vec<[f32; 3]> {
+    let mut project: Project = format!("version = 1\n[export]\n{export}").parse().unwrap();
+    project.inputs.extend(shapes.iter().map(|name| Input::shape(name)));
+    let shapes = project.open_inputs(&mut Inputs::default(), &mut Quiet).unwrap();
+    let mut points = Vec::new();
+    let mut save = |_: &Path, product: Product<'_>| {
+        if let Product::Model(model) = product {
+            points = model.to_cloud().positions().to_vec();
+        }
+        Ok(())
+    };
+    project.export(shapes, "out.ply".as_ref(), &mut Quiet, &mut save).unwrap();
+    points
+}
+
+#[test]
+fn a_match_reorders_the_samples_that_each_shape_gives_alone() {
+    let keys = "points = 400\nfit = true\nseed = 7";
+    let [first, mut second] = ["box", "doughnut"].map(|shape| points(&[shape], keys));
+    assert_ne!(first, points(&["box"], "points = 400\nfit = true"));
+    let reach = first.iter().map(|&point| Vector3::from(point).norm()).fold(0.0, f32::max);
+    assert!((0.9..1.001).contains(&reach), "{reach}");
+
+    let mut matched = points(&["box", "doughnut"], &format!("{keys}\nmatch = 'best'"));
+    let cost = |ends: &[[f32; 3]]| -> f32 {
+        let squared = |(&a, &b)| (Vector3::<f32>::from(a) - Vector3::from(b)).norm_squared();
+        first.iter().zip(ends).map(squared).sum()
+    };
+    assert!(cost(&matched) < 0.8 * cost(&second));
+    for cloud in [&mut matched, &mut second] {
+        cloud.sort_by_key(|point| point.map(f32::to_bits));
+    }
+    assert_eq!(matched, second);
 }

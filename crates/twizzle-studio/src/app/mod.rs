@@ -13,6 +13,7 @@ use twizzle_io::Memory;
 use twizzle_io::project::Project;
 
 use crate::document::{Document, free_camera, short_name};
+use crate::message::Message;
 use crate::panel::{self, Panel, Tab};
 use crate::platform::{self, Files, Runner};
 use crate::purpose::Purpose;
@@ -76,8 +77,7 @@ pub struct State {
     pub exporter: Runner,
     /// The step whose handles show.
     pub selected: usize,
-    /// The last thing to tell the person, and whether it is a failure.
-    pub message: Option<(String, bool)>,
+    pub message: Option<Message>,
     /// It waits for an answer about saving, and then for the save.
     pub leaving: Option<Leaving>,
     pub commands: Vec<Command>,
@@ -133,6 +133,9 @@ impl Studio {
     }
 
     fn run(&mut self, command: Command, egui: &egui::Context) {
+        if matches!(command, Command::Quit | Command::Export) && self.is_exporting() {
+            return;
+        }
         let state = &mut self.state;
         match command {
             Command::New => self.leave(Leaving::For(Document::demo().into()), egui),
@@ -191,7 +194,7 @@ impl Studio {
             (_, None) => Ok(()),
             (Purpose::SaveProject, Some(path)) => {
                 platform::save_project(&self.state.document.project, path).map(|()| {
-                    self.state.message = Some((format!("Saved {}", path.display()), false));
+                    self.state.message = Some(Message::Note(format!("Saved {}", path.display())));
                     self.state.document.mark_saved(path.clone());
                     self.finish_leaving(egui);
                 })
@@ -223,7 +226,7 @@ impl Studio {
             }
         };
         if let Err(error) = result {
-            self.state.message = Some((error.to_string(), true));
+            self.state.message = Some(Message::failure(error));
         }
     }
 
@@ -281,7 +284,7 @@ impl Studio {
         if !stage.is_behind(&document.project)
             && let Some(before) = before_opening.take().filter(|_| stage.is_input_faulty)
         {
-            *message = stage.fault.take().map(|fault| (fault, true));
+            *message = stage.fault.take().map(Message::Failure);
             match before {
                 Earlier::Document(old) => *document = *old,
                 Earlier::Project(old) => document.project = *old,
@@ -292,11 +295,9 @@ impl Studio {
             let lines = [format!("Saved {}", path.display())]
                 .into_iter()
                 .chain(report.notes.into_iter().filter(|note| !stage.notes.contains(note)));
-            *message =
-                Some(report.result.map_or_else(
-                    |fault| (fault, true),
-                    |_| (Vec::from_iter(lines).join("\n"), false),
-                ));
+            *message = Some(report.result.map_or_else(Message::Failure, |_| {
+                Message::Note(Vec::from_iter(lines).join("\n"))
+            }));
         }
         match stage.loop_seconds(&document.project).filter(|_| stage.is_playing) {
             Some(seconds) => {
@@ -315,8 +316,11 @@ impl Studio {
         if is_busy {
             egui.request_repaint_after(GLANCE);
         }
-        let failure = stage.fault.as_ref().or(message.as_ref().filter(|it| it.1).map(|it| &it.0));
-        let status = if is_busy { "working" } else { failure.map_or("ready", |it| it) };
+        let status = match (&stage.fault, message) {
+            _ if is_busy => "working",
+            (Some(failure), _) | (None, Some(Message::Failure(failure))) => failure,
+            (None, Some(Message::Note(_)) | None) => "ready",
+        };
         let names =
             Vec::from_iter(document.project.used_inputs().iter().map(short_name)).join(", ");
         let is_unsaved = document.is_unsaved();
@@ -326,10 +330,21 @@ impl Studio {
             if is_unsaved { ", unsaved" } else { "" }
         );
         if title != self.title {
-            platform::show_title(egui, &title, is_unsaved);
+            platform::show_title(egui, &title, is_unsaved || exporter.progress().is_some());
             self.title = title;
         }
     }
+
+    /// Whether an export is under way, which quitting or another export would drop. If so, it says so.
+    fn is_exporting(&mut self) -> bool {
+        let is_exporting = self.state.exporter.progress().is_some();
+        if is_exporting {
+            self.state.message =
+                Some(Message::note("An export is under way. Wait for it, or cancel it."));
+        }
+        is_exporting
+    }
+
     fn frame(&mut self, ui: &mut egui::Ui) {
         let egui = &ui.ctx().clone();
         if egui.input(|input| input.viewport().close_requested()) && !self.may_quit {
@@ -337,7 +352,7 @@ impl Studio {
             self.state.commands.push(Command::Quit);
         }
         let is_asking =
-            self.state.files.is_open() || self.state.leaving.is_some() || self.panel.export.is_open;
+            self.state.files.is_open() || self.state.leaving.is_some() || self.panel.is_asking();
         for (command, modifiers, key) in SHORTCUTS.into_iter().filter(|_| !is_asking) {
             let is_for_text = egui.text_edit_focused()
                 && (modifiers.is_none() || matches!(command, Command::Undo | Command::Redo));

@@ -116,6 +116,7 @@ fn showing_every_control_changes_nothing() {
         for tab in [Tab::Shape, Tab::Targets, Tab::Picture] {
             desk.studio.panel.tab = tab;
             desk.studio.panel.export.is_open = true;
+            desk.studio.panel.shader.is_open = true;
             desk.frame(Vec::new());
             desk.frame(Vec::new());
         }

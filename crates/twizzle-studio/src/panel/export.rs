@@ -1,13 +1,14 @@
 //! The dialog that says what to export. Its choices go into the project, so the command repeats them.
 
-use eframe::egui::{self, Modal, ScrollArea, Ui};
+use eframe::egui::{self, DragValue, Modal, ScrollArea, Ui};
+use twizzle::matching::Quality;
 use twizzle::show::Show;
 use twizzle::{Refiner, Up};
-use twizzle_io::project::{Input, Project};
+use twizzle_io::project::{Export, Input, Project};
 
 use super::Tab;
 use super::picture::{size_and_background, timing};
-use super::widgets::{choices, is_entered, primary, switched};
+use super::widgets::{choices, is_entered, primary, row, switched};
 use crate::app::State;
 use crate::platform::IS_DESKTOP;
 use crate::purpose::Purpose;
@@ -18,6 +19,8 @@ enum Product {
     Model,
     Picture,
     Animation,
+    /// The second shape's points, in the order that pairs them with the first's.
+    Matched,
 }
 
 #[derive(Default)]
@@ -26,6 +29,7 @@ pub struct Dialog {
     product: Product,
     /// What the file's name ends in.
     ending: &'static str,
+    quality: Quality,
     /// The inputs that were in use when it was last open.
     inputs: Vec<Input>,
 }
@@ -35,7 +39,13 @@ impl Dialog {
         let is_morph = state.document.project.is_morph();
         if self.inputs != state.document.project.used_inputs() {
             self.inputs = state.document.project.used_inputs().to_vec();
-            self.product = if is_morph { Product::Animation } else { Product::Model };
+            let matching = state.document.project.export.matching;
+            self.quality = matching.unwrap_or_default();
+            self.product = match (is_morph, matching) {
+                (true, Some(_)) if self.inputs.len() == 2 => Product::Matched,
+                (true, _) => Product::Animation,
+                (false, _) => Product::Model,
+            };
             self.ending = "";
         }
         if tab == Tab::Picture && self.product == Product::Model {
@@ -86,17 +96,15 @@ impl Dialog {
 
     fn settings(&mut self, ui: &mut Ui, state: &mut State) {
         let project = &mut state.document.project;
-        choices(
-            ui,
-            "As",
-            "",
-            &mut self.product,
-            &[
-                ("a model", Product::Model),
-                ("a picture", Product::Picture),
-                ("an animation", Product::Animation),
-            ],
+        let mut products = vec![
+            ("a model", Product::Model),
+            ("a picture", Product::Picture),
+            ("an animation", Product::Animation),
+        ];
+        products.extend(
+            (project.used_inputs().len() == 2).then_some(("matched points", Product::Matched)),
         );
+        choices(ui, "As", "", &mut self.product, &products);
         let is_points = project.export.points.is_some()
             || state
                 .stage
@@ -108,7 +116,7 @@ impl Dialog {
             let own =
                 project.inputs.first().and_then(|input| input.file.as_ref()?.extension()?.to_str());
             let same = formats.iter().find(|format| {
-                self.product == Product::Model
+                matches!(self.product, Product::Model | Product::Matched)
                     && own.is_some_and(|own| format.1[1..].eq_ignore_ascii_case(own))
             });
             self.ending = same.unwrap_or(&formats[0]).1;
@@ -119,6 +127,9 @@ impl Dialog {
         }
         let shown = state.stage.shown.as_ref().map(|shown| shown.borrow());
         let show = shown.as_ref().map(|shown| &shown.prepared.show);
+        if self.product == Product::Matched {
+            return match_settings(ui, project, &mut self.quality);
+        }
         if self.product != Product::Animation && (project.is_morph() || project.clip.is_some()) {
             ui.weak("It is the moment that the timeline shows.");
         }
@@ -160,6 +171,12 @@ impl Dialog {
                 ("XYZ", ".xyz", true),
                 ("VRM", ".vrm", is_avatar && !is_morph),
             ],
+            Product::Matched => &[
+                ("PLY", ".ply", true),
+                ("XYZ", ".xyz", true),
+                ("OBJ", ".obj", true),
+                ("GLB", ".glb", true),
+            ],
             Product::Picture => &[("PNG", ".png", true)],
             Product::Animation => &[
                 ("GIF", ".gif", true),
@@ -181,12 +198,13 @@ impl Dialog {
         let is_moment = match self.product {
             Product::Model => has_moments,
             Product::Picture => has_moments || !state.stage.is_at_full_strength(),
-            Product::Animation => false,
+            Product::Animation | Product::Matched => false,
         };
         project.shot.time = seconds.filter(|_| is_moment);
         project.shot.still = self.product == Product::Picture && project.shot.time.is_none();
         project.shot.turntable |= self.product == Product::Animation && seconds.is_none();
         project.export.between = None;
+        project.export.matching = (self.product == Product::Matched).then_some(self.quality);
         state
             .files
             .name(Purpose::Export, &state.document.suggest(&format!("-twizzled{}", self.ending)));
@@ -216,14 +234,10 @@ fn model_settings(ui: &mut Ui, project: &mut Project, tolerance: f32, holds_targ
             1000.0,
             1e-9,
         );
-        switched(
-            ui,
-            "Turn it into points",
-            "so many, evenly spread",
-            &mut export.points,
-            100_000,
-            1,
-        );
+        sampling(ui, "Turn it into points", export);
+        if export.points.is_some() {
+            seed(ui, export);
+        }
         if is_refined {
             ui.checkbox(&mut export.keep_topology, "Add no triangles");
             switched(
@@ -236,5 +250,27 @@ fn model_settings(ui: &mut Ui, project: &mut Project, tolerance: f32, holds_targ
             );
             switched(ui, "Most triangles to add", "", &mut export.budget, Refiner::BUDGET, 1);
         }
+    });
+}
+
+fn match_settings(ui: &mut Ui, project: &mut Project, quality: &mut Quality) {
+    ui.weak("The second shape's points, reordered so that each pairs with the first's point of the same number. Both need as many.");
+    let qualities =
+        [("fast", Quality::Fast), ("balanced", Quality::Balanced), ("best", Quality::Best)];
+    choices(ui, "Quality", "how hard to look for a short pairing", quality, &qualities);
+    sampling(ui, "Turn both into points first", &mut project.export);
+    seed(ui, &mut project.export);
+}
+
+fn sampling(ui: &mut Ui, label: &str, export: &mut Export) {
+    switched(ui, label, "so many, evenly spread", &mut export.points, 100_000, 1);
+    if export.points.is_some() {
+        ui.checkbox(&mut export.fit, "Stand them along Y, in the sphere of radius 1");
+    }
+}
+
+fn seed(ui: &mut Ui, export: &mut Export) {
+    row(ui, "Seed", "picks other points", |ui| {
+        ui.add(DragValue::new(&mut export.seed).range(0..=u32::MAX).clamp_existing_to_range(false))
     });
 }

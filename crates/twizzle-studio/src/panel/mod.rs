@@ -9,6 +9,7 @@ mod morph;
 mod notices;
 mod picture;
 mod renaming;
+mod shader;
 mod steps;
 mod targets;
 pub mod widgets;
@@ -36,6 +37,7 @@ pub enum Tab {
 pub struct Panel {
     pub tab: Tab,
     pub export: export::Dialog,
+    pub shader: shader::Dialog,
 }
 
 impl Panel {
@@ -53,13 +55,19 @@ impl Panel {
             ui.separator();
             ScrollArea::vertical().auto_shrink(false).show(ui, |ui| match self.tab {
                 Tab::Shape if state.document.project.is_morph() => morph::show(ui, state),
-                Tab::Shape => steps::show(ui, state),
+                Tab::Shape => steps::show(ui, state, &mut self.shader.is_open),
                 Tab::Targets => targets::show(ui, state),
                 Tab::Picture => picture::show(ui, state),
             });
         });
         egui::Panel::bottom("timeline").show(ui, |ui| bars::timeline(ui, state));
         self.export.show(ui.ctx(), state);
+        self.shader.show(ui.ctx(), state);
+    }
+
+    /// Whether a dialog is open.
+    pub fn is_asking(&self) -> bool {
+        self.export.is_open || self.shader.is_open
     }
 
     /// Whether the scene should show just what an exported picture would.

@@ -11,6 +11,7 @@ use twizzle_io::project::{Input, Morphing};
 use super::widgets::{capitalised, choices, item, optional, primary, row};
 use crate::app::{Command, State};
 use crate::document::short_name;
+use crate::message::Message;
 use crate::opening::forget_targets;
 use crate::purpose::Purpose;
 
@@ -103,8 +104,11 @@ fn shapes(ui: &mut Ui, state: &mut State) {
         change.apply(&mut project.inputs);
         if project.inputs[0] != first {
             // They were made for the shape that was first.
-            project.steps.clear();
-            forget_targets(project);
+            let had_steps = !std::mem::take(&mut project.steps).is_empty();
+            if (forget_targets(project) || had_steps) && !state.document.is_demo {
+                let text = "The steps and the pose were the first shape's. Undo brings them back.";
+                state.message = Some(Message::note(text));
+            }
         }
     }
     let mut wants_file = false;

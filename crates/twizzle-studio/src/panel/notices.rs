@@ -6,6 +6,7 @@ use eframe::egui::{
 
 use super::widgets::{capitalised, is_entered, primary};
 use crate::app::{Command, State};
+use crate::message::Message;
 use crate::purpose::Purpose;
 
 /// Work that ends sooner than this many seconds shows no bar, which would only flicker.
@@ -16,7 +17,7 @@ pub fn messages(ui: &mut Ui, area: Rect, state: &mut State) {
     let ui = &mut ui.new_child(UiBuilder::new().max_rect(area.shrink(10.0)));
     ui.set_max_width(ui.available_width().min(480.0));
     let card = Frame::new().fill(Color32::from_black_alpha(190)).corner_radius(6).inner_margin(8);
-    let State { stage, exporter, message, document, files, .. } = state;
+    let State { stage, exporter, message, document, files, commands, .. } = state;
 
     let id = ui.scope_id().with("last idle");
     let now = ui.input(|input| input.time);
@@ -37,7 +38,7 @@ pub fn messages(ui: &mut Ui, area: Rect, state: &mut State) {
                 );
                 if ui.button("Cancel").clicked() {
                     runner.cancel();
-                    *message = is_export.then(|| ("Cancelled.".to_owned(), false));
+                    *message = is_export.then(|| Message::note("Cancelled."));
                     stage.fault =
                         stage
                             .fault
@@ -56,15 +57,21 @@ pub fn messages(ui: &mut Ui, area: Rect, state: &mut State) {
                 if stage.faulty_file.is_some() && ui.add(primary("Find the file…")).clicked() {
                     files.pick(Purpose::Find, &document.suggest(""));
                 }
+                if document.can_undo() && ui.button("Undo").clicked() {
+                    commands.push(Command::Undo);
+                }
                 if ui.button("Try again").clicked() {
                     stage.retry();
                 }
             });
         });
     }
-    if let Some((text, is_failure)) = message.clone() {
+    if let Some(shown) = message.clone() {
         card.show(ui, |ui| {
-            ui.colored_label(if is_failure { Color32::LIGHT_RED } else { Color32::WHITE }, text);
+            match shown {
+                Message::Note(text) => ui.colored_label(Color32::WHITE, text),
+                Message::Failure(text) => ui.colored_label(Color32::LIGHT_RED, text),
+            };
             if ui.button("OK").clicked() {
                 *message = None;
             }
@@ -116,7 +123,7 @@ pub fn ask_about_saving(egui: &egui::Context, state: &mut State) -> bool {
     let response = Modal::new(egui::Id::unique("unsaved")).show(egui, |ui| {
         ui.heading("Save the project first?");
         ui.label("It has changes that are not saved.");
-        if let Some((failure, true)) = &state.message {
+        if let Some(Message::Failure(failure)) = &state.message {
             ui.colored_label(Color32::LIGHT_RED, failure);
         }
         ui.horizontal(|ui| {

@@ -2,8 +2,6 @@
 
 use eframe::egui::Ui;
 use twizzle::deform::{Kind, Length, Step, Value};
-use twizzle::show::Show;
-use twizzle::{Deform, Language};
 use twizzle_io::gallery;
 use twizzle_io::project::Input;
 
@@ -11,6 +9,7 @@ use super::keys::{self, Subject};
 use super::widgets::{Change, capitalised, item, primary, text};
 use crate::app::State;
 use crate::document::short_name;
+use crate::message::Message;
 use crate::opening::replace_model;
 use crate::purpose::Purpose;
 use crate::scene::rounded;
@@ -18,7 +17,7 @@ use crate::scene::rounded;
 /// Those that get a button of their own.
 const COMMON: [Kind; 3] = [Kind::Twist, Kind::Bend, Kind::Taper];
 
-pub fn show(ui: &mut Ui, state: &mut State) {
+pub fn show(ui: &mut Ui, state: &mut State, wants_shader: &mut bool) {
     model_row(ui, state);
     let subject = Subject::of(state);
     let steps = &mut state.document.project.steps;
@@ -73,7 +72,7 @@ pub fn show(ui: &mut Ui, state: &mut State) {
                 ui.weak("As the command line takes it:");
                 match text(ui, "text", "", &step.to_string()).map(|typed| typed.parse::<Step>()) {
                     Some(Ok(typed)) => *step = typed,
-                    Some(Err(error)) => state.message = Some((error.to_string(), true)),
+                    Some(Err(error)) => state.message = Some(Message::failure(error)),
                     None => {}
                 }
             });
@@ -96,7 +95,7 @@ pub fn show(ui: &mut Ui, state: &mut State) {
     }
     if count > 0 {
         ui.separator();
-        ui.horizontal(|ui| extras(ui, state));
+        ui.horizontal(|ui| extras(ui, state, wants_shader));
     }
 }
 
@@ -131,44 +130,15 @@ fn model_row(ui: &mut Ui, state: &mut State) {
     }
 }
 
-fn extras(ui: &mut Ui, state: &mut State) {
+fn extras(ui: &mut Ui, state: &mut State, wants_shader: &mut bool) {
     ui.menu_button("Copy as…", |ui| {
-        let shown = state.stage.shown.as_ref().map(|shown| shown.borrow());
-        let stack = if let Some(Show::Model(act)) = shown.as_ref().map(|it| &it.prepared.show) {
-            act.stack()
-        } else {
-            &[]
-        };
-        let mut copied = None;
         if ui.button("Steps for the command line").clicked() {
-            copied = Some(
-                Vec::from_iter(
-                    state
-                        .document
-                        .project
-                        .steps
-                        .iter()
-                        .map(|step| format!("'{}'", step.to_string().replace('\'', r"'\''"))),
-                )
-                .join(" "),
-            );
+            let quoted = |step: &Step| format!("'{}'", step.to_string().replace('\'', r"'\''"));
+            let steps = Vec::from_iter(state.document.project.steps.iter().map(quoted));
+            ui.ctx().copy_text(steps.join(" "));
+            state.message = Some(Message::note("Copied."));
         }
-        for (name, language) in [
-            ("GLSL", Language::Glsl330),
-            ("GLSL ES", Language::GlslEs300),
-            ("WGSL", Language::Wgsl),
-        ] {
-            if ui.button(format!("A shader in {name}")).clicked() {
-                let mut rows = Vec::new();
-                stack.shader_parameters(&mut rows);
-                copied =
-                    Some(format!("{}\n// twizzle_parameters: {rows:?}\n", stack.shader(language)));
-            }
-        }
-        if let Some(text) = copied {
-            ui.ctx().copy_text(text);
-            state.message = Some(("Copied.".to_owned(), false));
-        }
+        *wants_shader |= ui.button("A shader…").clicked();
     });
     if crate::platform::IS_DESKTOP {
         ui.checkbox(&mut state.wireframe, "Wireframe");

@@ -8,6 +8,7 @@ use twizzle_io::project::Aim;
 
 use super::lens::Lens;
 use crate::app::State;
+use crate::message::Message;
 
 /// How much farther back than an export the view stands, to leave room for handles.
 const ROOM: f32 = 1.3;
@@ -60,8 +61,7 @@ impl Camera {
             [area.width(), area.height()].map(|side| side as u32)
         };
         let goal = project.shot.orbit(&prepared.show, outline, size, project.shot.turntable);
-        let goal =
-            goal.inspect_err(|error| state.message = Some((error.to_string(), true))).ok()?;
+        let goal = goal.inspect_err(|error| state.message = Some(Message::failure(error))).ok()?;
         let is_free = project.shot.distance.is_none();
         let closest = goal.distance();
         let distance = closest * if is_free && !is_picture { ROOM } else { 1.0 };

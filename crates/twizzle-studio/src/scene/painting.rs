@@ -11,6 +11,7 @@ use twizzle::view::Orbit;
 use twizzle_gl::{Backdrop, View};
 
 use crate::app::State;
+use crate::message::Message;
 use crate::stage::Shown;
 use crate::task::{background, style};
 
@@ -37,7 +38,7 @@ pub fn paint(
     orbit: Option<Orbit>,
 ) {
     if let Some(fault) = FAULT.take() {
-        state.message = Some((fault, true));
+        state.message = Some(Message::Failure(fault));
     }
     let project = &state.document.project;
     let [middle, edge] =

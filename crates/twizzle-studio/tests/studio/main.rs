@@ -117,9 +117,8 @@ fn handles_set_the_amount_the_range_and_the_region_and_undo_takes_a_drag_back() 
     let center = studio.handles(REGION).into_iter().min().unwrap();
     studio.drag(center, [0, -82]);
     let step = studio.saved_step();
-    assert_matches!(step.get("sphere"), Some(Value::Numbers(it)) if (it[1] - 0.5).abs() < 0.05,
-        "{step}"
-    );
+    let Some(Value::Numbers(sphere)) = step.get("sphere") else { panic!("{step} has no sphere") };
+    assert_matches!(sphere[1], 0.45..0.55);
 }
 
 #[test]

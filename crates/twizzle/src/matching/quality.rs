@@ -1,6 +1,10 @@
 /// How hard to look for a short pairing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "worker", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "snake_case")
+)]
 pub enum Quality {
     /// For previews: fewer sweeps, and exact up to 256 points.
     Fast,
