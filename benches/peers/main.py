@@ -8,6 +8,7 @@ import commands
 import criterion
 import manifold
 import native
+import studio
 import transport
 from race import markdown
 
@@ -21,6 +22,7 @@ def main() -> None:
     chart.draw(races, Path("docs/pictures/speed.png"))
     print(criterion.settings_table(), flush=True)
     print(commands.table(program), flush=True)
+    print(studio.table(criterion.TARGET), flush=True)
     print(criterion.deformers_table(), flush=True)
     print(criterion.models_table())
 

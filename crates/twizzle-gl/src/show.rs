@@ -11,6 +11,9 @@ pub struct ShowRenderer {
     /// The box to put a [`Ground`] under, and which way is up. Default: no ground. In a morph it
     /// rises to meet each shape.
     pub ground: Option<(Bounds, Up)>,
+    /// Whether to draw a dense model's [`Draft`](twizzle::show::Draft)s in its place, as a slow
+    /// machine should while things move. Default: no.
+    pub is_draft: bool,
     renderer: Renderer,
     gl: Arc<glow::Context>,
     shadow: Option<Ground>,
@@ -29,7 +32,8 @@ impl ShowRenderer {
     pub fn new(gl: &Arc<glow::Context>, show: &Show) -> Result<Self> {
         let renderer = match show {
             Show::Model(act) => {
-                let renderer = MeshRenderer::with_blend(gl, act.model(), Some(act.blend()))?;
+                let mut renderer = MeshRenderer::with_blend(gl, act.model(), Some(act.blend()))?;
+                renderer.set_drafts(act.drafts())?;
                 Renderer::Mesh(renderer.into(), Box::default())
             }
             Show::Morph(_) => Renderer::Points(MorphRenderer::new(gl)?.into()),
@@ -44,7 +48,7 @@ impl ShowRenderer {
                 all.morphs().iter().map(|it| [it.start().bounds(), it.end().bounds()]),
             ),
         };
-        Ok(Self { ground: None, renderer, gl: gl.clone(), shadow: None, ends })
+        Ok(Self { ground: None, is_draft: false, renderer, gl: gl.clone(), shadow: None, ends })
     }
 
     /// What draws a model, to change its shading or show its edges.
@@ -62,10 +66,11 @@ impl ShowRenderer {
             let axis = if up == Up::Y { 1 } else { 2 };
             bounds.min[axis] = self.floor(show, phase, axis).unwrap_or(bounds.min[axis]);
             let shadow = self.shadow.take().map_or_else(|| Ground::new(&self.gl), Ok)?;
-            let draw = |below: &View| self.renderer.draw(below, show, phase, style);
+            // The shadow is too soft to show more than a draft has.
+            let draw = |below: &View| self.renderer.draw(below, show, phase, style, true);
             self.shadow.insert(shadow).draw(view, bounds, up, draw)?;
         }
-        self.renderer.draw(view, show, phase, style)
+        self.renderer.draw(view, show, phase, style, self.is_draft)
     }
 
     /// The height that a morph stands at.
@@ -87,10 +92,18 @@ impl ShowRenderer {
 }
 
 impl Renderer {
-    fn draw(&mut self, view: &View, show: &Show, phase: f64, style: Style) -> Result<()> {
+    fn draw(
+        &mut self,
+        view: &View,
+        show: &Show,
+        phase: f64,
+        style: Style,
+        is_draft: bool,
+    ) -> Result<()> {
         match (self, show) {
             (Renderer::Mesh(renderer, pose), Show::Model(act)) => {
                 act.pose_at(phase, pose)?;
+                renderer.is_draft = is_draft;
                 renderer.set_weights(&pose.weights)?;
                 renderer.draw(view, &pose.stack)
             }

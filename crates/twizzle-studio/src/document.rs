@@ -37,8 +37,8 @@ impl Document {
     pub fn demo() -> Self {
         let mut project = Project::new(["sweet", "doughnut", "ball"].map(Input::shape));
         project.steps.extend("twist:360".parse());
-        // Fine enough to look smooth, and quick on a phone.
-        project.morph.resolution = Some(96);
+        // Fine enough to look smooth. A page prepares it on one thread, perhaps a phone's.
+        project.morph.resolution = Some(if crate::platform::IS_DESKTOP { 96 } else { 64 });
         project.morph.hold = Some(0.5);
         Self { is_demo: true, ..Self::new(project, None) }
     }

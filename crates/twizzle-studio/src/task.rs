@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use twizzle::deform::Step;
 use twizzle::sample::Shape;
-use twizzle::show::{Outline, Show};
+use twizzle::show::{Outline, Show, Staging};
 use twizzle::{Image, Mesh, Model};
 use twizzle_gl::{Film, Shot, Style, glow};
 use twizzle_io::project::{Product, Project, Watcher};
@@ -156,7 +156,7 @@ impl Task {
             return Ok(opened.shapes.clone());
         }
         let mut inputs = worker.inputs.clone();
-        let shapes = self.project.open_inputs(&mut inputs, worker)?;
+        let mut shapes = self.project.open_inputs(&mut inputs, worker)?;
         worker.inputs = inputs;
         for (shape, input) in shapes.iter().zip(&self.project.inputs) {
             if matches!(shape, Shape::Model(model) if model.vertex_count() == 0) {
@@ -166,6 +166,10 @@ impl Task {
         match self.output {
             Some(_) => worker.notes.clear(),
             None => {
+                // Once here, and not again for each change of the steps.
+                if let [Shape::Model(model)] = &mut shapes[..] {
+                    Staging::default().shade(model);
+                }
                 *cached = Some(Opened { key, shapes: shapes.clone(), notes: worker.notes.clone() })
             }
         }

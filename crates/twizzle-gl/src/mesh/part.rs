@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use glow::{Context, HasContext};
 use twizzle::model::{self, Alpha, Filter, Finish, Image, Wrap, srgb_to_linear};
+use twizzle::show::Draft;
 use twizzle::{Material, Mesh};
 
 use crate::error::Result;
@@ -46,6 +47,8 @@ pub(super) struct GpuPart {
     lines: Option<(Buffer, i32)>,
     /// The index buffer and its length, which a cloud lacks.
     triangles: Option<(Buffer, i32)>,
+    /// Likewise for its draft: triangles, or a cloud's points.
+    draft: Option<(Buffer, i32)>,
     texture: Option<(Rc<Texture>, Filter)>,
     tint: [f32; 4],
     /// Its metal, roughness and scale of normals, and then its glow.
@@ -91,6 +94,7 @@ impl GpuPart {
             lines,
             vertices: mesh.positions().len() as i32,
             triangles,
+            draft: None,
             texture,
             tint,
             finish: material
@@ -101,6 +105,17 @@ impl GpuPart {
             alpha: material.alpha,
             is_double_sided: material.double_sided,
         })
+    }
+
+    pub fn set_draft(&mut self, gl: &Gl, draft: &Draft) -> Result<()> {
+        let indices =
+            if self.is_cloud() { &draft.vertices } else { draft.triangles.as_flattened() };
+        self.draft = elements(gl, indices)?;
+        Ok(())
+    }
+
+    fn is_cloud(&self) -> bool {
+        self.triangles.is_none() && self.lines.is_none()
     }
 
     pub fn has_maps(&self) -> bool {
@@ -125,6 +140,7 @@ impl GpuPart {
     pub fn draw(
         &self,
         alphas: Range<f32>,
+        is_draft: bool,
         gl: &Context,
         program: &Bound<'_>,
         vertex_array: &VertexArray,
@@ -154,14 +170,20 @@ impl GpuPart {
         program.floats("alpha_range", &[alphas.start.max(self.alpha.cutoff()), alphas.end]);
         program.integer("translucent", self.alpha == Alpha::Blend);
         self.bind(program, vertex_array, weights);
-        for (elements, mode) in [(&self.triangles, glow::TRIANGLES), (&self.lines, glow::LINES)] {
+        let draft = self.draft.as_ref().filter(|_| is_draft);
+        let lists = [
+            (self.triangles.as_ref().map(|all| draft.unwrap_or(all)), glow::TRIANGLES),
+            (self.lines.as_ref(), glow::LINES),
+            (draft.filter(|_| self.is_cloud()), glow::POINTS),
+        ];
+        for (elements, mode) in lists {
             if let Some((indices, count)) = elements {
                 program.integer("surface", mode == glow::TRIANGLES);
                 indices.bind(glow::ELEMENT_ARRAY_BUFFER);
                 unsafe { gl.draw_elements(mode, *count, glow::UNSIGNED_INT, 0) };
             }
         }
-        if self.triangles.is_none() && self.lines.is_none() {
+        if self.is_cloud() && draft.is_none() {
             program.integer("surface", false);
             unsafe { gl.draw_arrays(glow::POINTS, 0, self.vertices) };
         }

@@ -5,6 +5,7 @@ use glow::HasContext;
 use twizzle::blend::{Blend, Weights};
 use twizzle::model::{Alpha, Finish};
 use twizzle::nalgebra::Matrix4;
+use twizzle::show::Draft;
 use twizzle::{Deform, Deformer, Material, Mesh, Model};
 
 use super::blend::GpuBlend;
@@ -43,6 +44,8 @@ pub struct MeshRenderer {
     pub shading: Shading,
     /// Whether to draw the triangles' edges over them. OpenGL ES cannot.
     pub wireframe: bool,
+    /// Whether to draw the parts' drafts, where they have any.
+    pub(crate) is_draft: bool,
     parts: Vec<GpuPart>,
     sorter: Sorter,
     /// The blend, if its targets change colours or UVs. Those few are blended on the CPU.
@@ -90,6 +93,7 @@ impl MeshRenderer {
         let mut renderer = Self {
             shading: Shading::default(),
             wireframe: false,
+            is_draft: false,
             parts,
             sorter,
             painter: blend.filter(|blend| blend.painted_parts().next().is_some()).cloned(),
@@ -100,6 +104,11 @@ impl MeshRenderer {
             renderer.set_weights(&blend.weights())?;
         }
         Ok(renderer)
+    }
+
+    pub(crate) fn set_drafts(&mut self, drafts: &[Draft]) -> Result<()> {
+        let mut pairs = self.parts.iter_mut().zip(drafts);
+        pairs.try_for_each(|(part, draft)| part.set_draft(&self.shaders.gl, draft))
     }
 
     /// Has a renderer that has no morph targets draw this mesh from now on, in a material with no maps.
@@ -144,8 +153,9 @@ impl MeshRenderer {
         }
 
         let all = f32::MIN..f32::MAX;
-        let draw =
-            |part: &GpuPart, alphas| part.draw(alphas, gl, &program, &self.vertex_array, weights);
+        let draw = |part: &GpuPart, alphas| {
+            part.draw(alphas, self.is_draft, gl, &program, &self.vertex_array, weights)
+        };
         let [front, back] =
             if view.is_mirrored() { [glow::BACK, glow::FRONT] } else { [glow::FRONT, glow::BACK] };
         for cull in [None, Some(back)] {

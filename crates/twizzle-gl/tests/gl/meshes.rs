@@ -1,7 +1,8 @@
 use twizzle::model::{Alpha, Filter, Texture};
 use twizzle::shapes::{Bar, sphere};
+use twizzle::show::{Act, Show};
 use twizzle::{Axis, Deform, Deformer, Image, Material, Model};
-use twizzle_gl::{Backdrop, Error, MeshRenderer, Offscreen, Shading};
+use twizzle_gl::{Backdrop, Error, MeshRenderer, Offscreen, Shading, ShowRenderer, Style};
 
 use crate::common::*;
 
@@ -199,5 +200,25 @@ fn a_finish_glows_mirrors_and_bumps() {
             }))
         };
         assert!(is_near(metal(0), paint, 1) && !is_near(metal(255), paint, 10));
+    });
+}
+
+#[test]
+fn a_draft_covers_what_the_whole_model_does() {
+    let ball = twizzle::shapes::sphere(0.8, 600, 300).unwrap();
+    let cloud = twizzle::Mesh::cloud(ball.positions().to_vec()).unwrap();
+    let shows = [ball, cloud].map(|mesh| Show::from(Act::new(mesh.into(), Vec::new()).unwrap()));
+    on_both_apis(|gl| {
+        for show in &shows {
+            let mut renderer = ShowRenderer::new(gl, show).unwrap();
+            let [whole, draft] = [false, true].map(|is_draft| {
+                renderer.is_draft = is_draft;
+                picture(gl, |view| renderer.draw(view, show, 0.5, Style::Solid).unwrap())
+            });
+            assert_ne!(whole.pixels(), draft.pixels());
+            let covered = draft.pixels().iter().filter(|&&pixel| pixel != BLACK).count() as f32;
+            let disc = std::f32::consts::PI * (0.4 * SIDE as f32).powi(2);
+            assert!((covered / disc - 1.0).abs() < 0.08, "{covered} of {disc}");
+        }
     });
 }

@@ -22,9 +22,6 @@ use crate::stage::Stage;
 use crate::task::Task;
 use crate::{Result, opening};
 
-/// How often a progress bar is drawn.
-const GLANCE: Duration = Duration::from_millis(60);
-
 #[derive(Clone, Copy, PartialEq)]
 pub enum Command {
     New,
@@ -82,11 +79,20 @@ pub struct State {
     pub leaving: Option<Leaving>,
     pub commands: Vec<Command>,
     pub wireframe: bool,
+    /// When the work in the background began, by egui's clock.
+    pub busy_since: Option<f64>,
     /// The camera is not to frame the subject anew, since a handle has been dragged.
     pub is_view_kept: bool,
     /// What to go back to if the files that were just opened are faulty.
     before_opening: Option<Earlier>,
     exporting: Option<PathBuf>,
+}
+
+impl State {
+    /// Whether work goes on in the background, or is about to.
+    pub fn is_busy(&self) -> bool {
+        self.stage.is_behind(&self.document.project) || self.exporter.progress().is_some()
+    }
 }
 
 pub struct Studio {
@@ -115,6 +121,7 @@ impl Studio {
             leaving: None,
             commands: Vec::new(),
             wireframe: false,
+            busy_since: None,
             is_view_kept: false,
             before_opening: None,
             exporting: None,
@@ -311,11 +318,16 @@ impl Studio {
     }
 
     fn show_status(&mut self, egui: &egui::Context) {
-        let State { document, stage, exporter, message, .. } = &self.state;
-        let is_busy = stage.is_behind(&document.project) || exporter.progress().is_some();
-        if is_busy {
-            egui.request_repaint_after(GLANCE);
+        let is_busy = self.state.is_busy();
+        let now = egui.input(|input| input.time);
+        self.state.busy_since = is_busy.then(|| self.state.busy_since.unwrap_or(now));
+        if let Some(since) = self.state.busy_since {
+            // The longer a job runs, the more seldom its bar is drawn: without a GPU, drawing slows it.
+            egui.request_repaint_after(Duration::from_secs_f64(
+                (0.5 * (now - since)).clamp(0.06, 1.0),
+            ));
         }
+        let State { document, stage, exporter, message, .. } = &self.state;
         let status = match (&stage.fault, message) {
             _ if is_busy => "working",
             (Some(failure), _) | (None, Some(Message::Failure(failure))) => failure,

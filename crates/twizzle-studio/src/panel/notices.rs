@@ -17,16 +17,12 @@ pub fn messages(ui: &mut Ui, area: Rect, state: &mut State) {
     let ui = &mut ui.new_child(UiBuilder::new().max_rect(area.shrink(10.0)));
     ui.set_max_width(ui.available_width().min(480.0));
     let card = Frame::new().fill(Color32::from_black_alpha(190)).corner_radius(6).inner_margin(8);
-    let State { stage, exporter, message, document, files, commands, .. } = state;
+    let State { stage, exporter, message, document, files, commands, busy_since, .. } = state;
 
-    let id = ui.scope_id().with("last idle");
-    let now = ui.input(|input| input.time);
     let is_busy = stage.runner.progress().is_some() || exporter.progress().is_some();
-    let busy_since = ui.data_mut(|data| {
-        if is_busy { *data.get_temp_mut_or(id, now) } else { data.remove_temp(id).unwrap_or(now) }
-    });
+    let is_long = busy_since.is_some_and(|since| ui.input(|input| input.time) - since > PATIENCE);
     for (runner, is_export) in [(exporter, true), (&mut stage.runner, false)] {
-        let Some((work, share)) = runner.progress().filter(|_| now - busy_since > PATIENCE) else {
+        let Some((work, share)) = runner.progress().filter(|_| is_long) else {
             continue;
         };
         card.show(ui, |ui| {

@@ -5,6 +5,7 @@ mod dragging;
 mod grips;
 mod handles;
 mod lens;
+mod pace;
 mod painting;
 
 use std::rc::Rc;
@@ -13,18 +14,22 @@ use std::sync::Arc;
 use eframe::egui::{Rect, Sense, Ui, Vec2};
 pub use grips::rounded;
 pub use painting::forget_painting;
+use twizzle::show::Show;
 use twizzle_gl::{Backdrop, glow};
 
 use self::camera::Camera;
 use self::dragging::Dragging;
 use self::lens::Lens;
+use self::pace::Pace;
 use crate::Result;
 use crate::app::State;
 use crate::panel::{Panel, Tab};
+use crate::stage::Shown;
 
 pub struct Scene {
     camera: Camera,
     dragging: Dragging,
+    pace: Pace,
     backdrop: Rc<Backdrop>,
 }
 
@@ -33,6 +38,7 @@ impl Scene {
         Ok(Self {
             camera: Camera::default(),
             dragging: Dragging::default(),
+            pace: Pace::default(),
             backdrop: Backdrop::new(gl)?.into(),
         })
     }
@@ -46,6 +52,12 @@ impl Scene {
         let fitted = Rect::from_center_size(room.center(), size * (room.size() / size).min_elem());
         let area = if is_picture { fitted } else { room };
         let orbit = self.camera.follow(ui, area, state, is_picture, self.dragging.is_active());
+        if let Some(shown) = &state.stage.shown {
+            let is_busy = state.stage.is_playing || state.is_busy();
+            let Shown { prepared, renderer, .. } = &mut *shown.borrow_mut();
+            let is_dense = matches!(&prepared.show, Show::Model(act) if !act.drafts().is_empty());
+            renderer.is_draft = self.pace.is_draft(ui.ctx(), is_dense, is_busy);
+        }
         painting::paint(ui, area, &self.backdrop, state, orbit);
         if let Some(orbit) = orbit {
             let is_taken =

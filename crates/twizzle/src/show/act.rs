@@ -3,6 +3,7 @@ use std::f64::consts::TAU;
 use std::ops::ControlFlow;
 use std::time::Duration;
 
+use super::draft::{Draft, drafts};
 use super::staging::Staging;
 use crate::blend::{Blend, Clip, Weights};
 use crate::error::{Error, Result};
@@ -18,6 +19,7 @@ pub struct Act {
     model: Model,
     stack: Vec<Deformer>,
     blend: Blend,
+    drafts: Vec<Draft>,
     is_coarse: bool,
     copies: usize,
     report: Option<Report>,
@@ -43,20 +45,23 @@ pub struct Pose {
 #[cfg(feature = "worker")]
 impl serde::Serialize for Act {
     fn serialize<S: serde::Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        (&self.model, &self.stack, self.is_coarse, self.copies, self.staging).serialize(out)
+        (&self.model, &self.stack, &self.drafts, self.is_coarse, self.copies, self.staging)
+            .serialize(out)
     }
 }
 
 #[cfg(feature = "worker")]
 impl<'de> serde::Deserialize<'de> for Act {
     fn deserialize<D: serde::Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-        let (model, stack, is_coarse, copies, staging) = serde::Deserialize::deserialize(from)?;
+        let (model, stack, drafts, is_coarse, copies, staging) =
+            serde::Deserialize::deserialize(from)?;
         let blend = Blend::new(&model);
         let weights = blend.weights();
         Ok(Self {
             model,
             stack,
             blend,
+            drafts,
             is_coarse,
             copies,
             report: None,
@@ -85,15 +90,8 @@ impl Act {
         staging: Staging,
         progress: &mut dyn FnMut(f32) -> ControlFlow<()>,
     ) -> Result<Self> {
-        for part in model.parts.iter_mut().filter(|part| part.mesh.is_cloud()) {
-            part.mesh = crate::sample::with_normals(std::mem::take(&mut part.mesh));
-        }
-        // Weights are for the vertices as they are, and smoothing adds some.
-        if stack.iter().all(|step| step.weights().is_none()) {
-            for part in model.parts.iter_mut() {
-                part.mesh = std::mem::take(&mut part.mesh).with_smooth_normals(staging.crease)
-            }
-        }
+        // Weights are for the vertices as they are, and shading a surface renumbers them.
+        staging.shade_if(&mut model, stack.iter().all(|step| step.weights().is_none()));
         let copies = stack.iter().map(Deformer::copies).product();
         if let Some(repeated) = crate::deform::repeated(&stack, &model)? {
             (stack, model) = repeated;
@@ -117,6 +115,7 @@ impl Act {
         }
         let blend = Blend::new(&model);
         Ok(Self {
+            drafts: drafts(&model, &stack)?,
             model,
             stack,
             weights: blend.weights(),
@@ -142,6 +141,12 @@ impl Act {
     /// The model at rest, refined.
     pub fn model(&self) -> &Model {
         &self.model
+    }
+
+    /// A rough stand-in for each of its parts, for where speed matters more than detail. Only a
+    /// dense model has any.
+    pub fn drafts(&self) -> &[Draft] {
+        &self.drafts
     }
 
     /// The stack at full strength, for the refined model.

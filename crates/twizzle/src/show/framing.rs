@@ -3,6 +3,7 @@ use nalgebra::Point3;
 use super::outline::{Outline, Thinning};
 use super::{Pose, Show};
 use crate::error::{Result, require};
+use crate::model::gather;
 use crate::view::Orbit;
 use crate::{Bounds, Deform, Up};
 
@@ -28,11 +29,16 @@ impl Show {
     /// its material's or its number, only that part of a model counts.
     pub fn outline(&self, phase: Option<f64>, part: Option<&str>) -> Result<Outline> {
         let mut ranges = Vec::new();
+        let mut few = Vec::new();
         if let Self::Model(act) = self {
             let picked = act.model().parts_called(part.as_slice())?;
-            ranges.extend(
-                act.blend().parts().zip(picked).filter_map(|(range, is)| is.then_some(range)),
-            );
+            for (number, range) in act.blend().parts().enumerate().filter(|it| picked[it.0]) {
+                // A clip may move some vertices of a cluster far from the rest.
+                if let Some(draft) = act.drafts().get(number).filter(|_| act.clip.is_none()) {
+                    few.extend(draft.vertices.iter().map(|vertex| range.start as u32 + vertex));
+                }
+                ranges.push(range);
+            }
         }
         require(part.is_none() || !ranges.is_empty(), "the aim of a morph's camera", "a point")?;
         let moments = match self {
@@ -45,18 +51,19 @@ impl Show {
         let mut spare = Vec::new();
         let mut pose = Pose::default();
         let mut each_moment = |visit: &mut dyn FnMut(&[[f32; 3]])| {
-            (0..moments).try_for_each(|moment| {
-                self.positions_at(
-                    phase.unwrap_or(f64::from(moment) / f64::from(moments)),
-                    &mut points,
-                    &mut spare,
-                    &mut pose,
-                )
-                .map(|()| match self {
-                    Self::Model(_) => ranges.iter().for_each(|range| visit(&points[range.clone()])),
-                    Self::Morph(_) | Self::Solid(_) => visit(&points),
-                })
-            })
+            for moment in 0..moments {
+                let phase = phase.unwrap_or(f64::from(moment) / f64::from(moments));
+                // At rest and at full strength every vertex counts. Between them a draft's will do.
+                let only = (moment % (MOMENTS / 2) != 0 && !few.is_empty()).then_some(&few[..]);
+                self.positions_at(phase, only, &mut points, &mut spare, &mut pose)?;
+                match (self, only) {
+                    (Self::Model(_), None) => {
+                        ranges.iter().for_each(|range| visit(&points[range.clone()]))
+                    }
+                    _ => visit(&points),
+                }
+            }
+            Result::Ok(())
         };
         let mut bounds = None;
         each_moment(&mut |points| {
@@ -90,9 +97,11 @@ impl Show {
         Ok(Outline { bounds, orbit, points: thinning.finish() })
     }
 
+    /// Of a model, `only` these vertices, or all.
     fn positions_at(
         &self,
         phase: f64,
+        only: Option<&[u32]>,
         out: &mut Vec<[f32; 3]>,
         spare: &mut Vec<[f32; 3]>,
         pose: &mut Pose,
@@ -109,12 +118,18 @@ impl Show {
                 Ok(())
             }
             Self::Model(act) => {
-                for list in [&mut *out, &mut *spare] {
-                    list.resize(act.blend().vertex_count(), [0.0; 3]);
-                }
+                spare.resize(act.blend().vertex_count(), [0.0; 3]);
                 act.pose_at(phase, pose)?;
                 act.blend().apply(&pose.weights, spare)?;
-                pose.stack.apply(spare, out)
+                let Some(only) = only else {
+                    out.resize(spare.len(), [0.0; 3]);
+                    return pose.stack.apply(spare, out);
+                };
+                for step in &mut pose.stack {
+                    *step = step.reweighted(|weights| gather(weights, only));
+                }
+                out.resize(only.len(), [0.0; 3]);
+                pose.stack.apply(&gather(spare, only), out)
             }
         }
     }

@@ -1,6 +1,7 @@
 //! Looping animations, framed so that nothing leaves the picture: what frontends play.
 
 mod act;
+mod draft;
 mod framing;
 mod outline;
 mod saving;
@@ -10,6 +11,7 @@ use std::ops::ControlFlow;
 use std::time::Duration;
 
 pub use act::{Act, Pose};
+pub use draft::Draft;
 pub use outline::Outline;
 pub use staging::Staging;
 

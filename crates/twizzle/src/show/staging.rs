@@ -1,5 +1,8 @@
 use std::time::Duration;
 
+use crate::model::{position_key, weld};
+use crate::{Mesh, Model};
+
 /// The matters of taste in a [`Show`](super::Show). Change a default, and give it to
 /// [`Act::with_staging`](super::Act::with_staging).
 ///
@@ -27,6 +30,24 @@ pub struct Staging {
     pub edge_on_yaw: f32,
 }
 
+impl Staging {
+    /// Gives normals to the meshes and clouds that have none, which may renumber vertices. An
+    /// [`Act`](super::Act) does so itself; do it first if you will make many of one model.
+    pub fn shade(&self, model: &mut Model) {
+        self.shade_if(model, true);
+    }
+
+    pub(super) fn shade_if(&self, model: &mut Model, may_renumber: bool) {
+        for part in model.parts.iter_mut().filter(|part| may_renumber || part.mesh.is_cloud()) {
+            let mesh = std::mem::take(&mut part.mesh);
+            part.mesh = match mesh.is_cloud() {
+                true => crate::sample::with_normals(mesh),
+                false => joined(mesh).with_smooth_normals(self.crease),
+            };
+        }
+    }
+}
+
 impl Default for Staging {
     fn default() -> Self {
         Self {
@@ -39,4 +60,30 @@ impl Default for Staging {
             edge_on_yaw: 1.1,
         }
     }
+}
+
+/// Has triangles that are nothing but loose corners, as an STL's are, share them. That leaves a
+/// sixth of the vertices to deform and draw.
+fn joined(mut mesh: Mesh) -> Mesh {
+    let Mesh { normals, tangents, uvs, colors, attributes, targets, file_indices, .. } = &mesh;
+    let carried = [normals.len(), tangents.len(), uvs.len(), colors.len()];
+    let is_bare = carried == [0; 4]
+        && attributes.is_empty()
+        && targets.is_empty()
+        && file_indices.is_empty()
+        && mesh.outline.is_empty();
+    if !is_bare || mesh.positions.len() != 3 * mesh.triangles.len() {
+        return mesh;
+    }
+    let (point_of, points) =
+        weld(mesh.positions.len(), |vertex| position_key(&mesh.positions[vertex]));
+    let mut positions = vec![[0.0; 3]; points];
+    for (&point, &position) in point_of.iter().zip(&mesh.positions) {
+        positions[point as usize] = position;
+    }
+    mesh.positions = positions;
+    for index in mesh.indices_mut() {
+        *index = point_of[*index as usize];
+    }
+    mesh
 }

@@ -3,6 +3,7 @@
 mod blending;
 mod common;
 mod deformers;
+mod drafts;
 mod engines;
 mod expressions;
 mod formulas;

@@ -2,8 +2,8 @@
 
 use std::ops::ControlFlow;
 use std::path::Path;
+use std::sync::mpsc::{self, Receiver, TryRecvError};
 use std::sync::{Arc, Mutex, PoisonError, Weak};
-use std::thread::JoinHandle;
 
 use eframe::egui;
 use twizzle::Image;
@@ -15,11 +15,11 @@ use crate::Result;
 use crate::task::{Cache, Report, Task, Workplace};
 
 type Progress = Mutex<(&'static str, f32)>;
-type Thread = JoinHandle<(Report, Cache)>;
+type Outcome = Receiver<(Report, Cache)>;
 
 pub struct Runner {
     /// Dropping the progress tells the thread to stop.
-    running: Option<(Thread, Arc<Progress>)>,
+    running: Option<(Outcome, Arc<Progress>)>,
     cache: Cache,
     egui: egui::Context,
 }
@@ -35,12 +35,14 @@ impl Runner {
         let watched = Arc::downgrade(&progress);
         let mut cache = std::mem::take(&mut self.cache);
         let egui = self.egui.clone();
-        let thread = std::thread::spawn(move || {
+        let (sender, result) = mpsc::channel();
+        std::thread::spawn(move || {
             let report = task.run(&mut cache, Disk { progress: watched, context: None });
+            // Nobody waits for a task that was cancelled.
+            _ = sender.send((report, cache));
             egui.request_repaint();
-            (report, cache)
         });
-        self.running = Some((thread, progress));
+        self.running = Some((result, progress));
     }
 
     pub fn cancel(&mut self) {
@@ -55,9 +57,12 @@ impl Runner {
     }
 
     pub fn poll(&mut self) -> Option<Report> {
-        let (thread, _) = self.running.take_if(|(thread, _)| thread.is_finished())?;
-        let (report, cache) =
-            thread.join().unwrap_or_else(|_| (Report::stopped(), Cache::default()));
+        let (report, cache) = match self.running.as_ref()?.0.try_recv() {
+            Ok(done) => done,
+            Err(TryRecvError::Empty) => return None,
+            Err(TryRecvError::Disconnected) => (Report::stopped(), Cache::default()),
+        };
+        self.running = None;
         self.cache = cache;
         Some(report)
     }

@@ -33,6 +33,9 @@ pub(super) struct Document {
 impl Document {
     pub fn parse(bytes: &[u8], companions: &mut dyn Companions) -> Result<Self> {
         static COUNT: AtomicU64 = AtomicU64::new(0);
+        if bytes.is_empty() {
+            return Err(Place::File.error("the file is empty".to_owned()));
+        }
         let (text, mut bin) = container::split(bytes)?;
         let json: Value =
             serde_json::from_str(decode(text).trim_end_matches('\0')).map_err(|error| {
