@@ -47,7 +47,9 @@ def in_a_window(program: Path, model: Path) -> dict[str, float]:
     with ExitStack() as running:
 
         def start(command: list[str], environment: dict[str, str] | None = None) -> subprocess.Popen[str]:
-            process = running.enter_context(subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True))
+            process = running.enter_context(
+                subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True)
+            )
             running.callback(process.kill)
             return process
 
