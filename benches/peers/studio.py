@@ -58,7 +58,9 @@ def in_a_window(program: Path, model: Path) -> dict[str, float]:
         display = {**os.environ, "DISPLAY": f":{server.stdout.readline().strip()}", "WAYLAND_DISPLAY": ""}
 
         def xdotool(words: str) -> str:
-            return subprocess.run(["xdotool", *words.split()], env=display, capture_output=True, text=True).stdout
+            # It fails until there is a window.
+            done = subprocess.run(["xdotool", *words.split()], check=False, env=display, capture_output=True, text=True)
+            return done.stdout
 
         title = functools.partial(xdotool, "search --name twizzle getwindowname")
         opening = seconds_until("(ready)", title, lambda: start([str(program), str(model)], display))
