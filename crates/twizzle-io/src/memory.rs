@@ -15,6 +15,10 @@ use crate::picture::{self, Timing};
 
 /// A folder in memory. A path finds a file by its last part alone, in either case.
 ///
+/// Files of one name are kept apart by the upload that they came in, if their paths start with
+/// `upload-NUMBER/`. Such a path, and a model that it opens, finds the file of its own upload, or else
+/// the latest before that, or else the latest of all. So a new file never takes the place of one in use.
+///
 /// ```
 /// let mut memory = twizzle_io::Memory::default();
 /// memory.save(&twizzle_io::gallery::ball()?, "ball.obj")?;
@@ -23,13 +27,16 @@ use crate::picture::{self, Timing};
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug, Default)]
-pub struct Memory(BTreeMap<String, (String, Arc<Vec<u8>>)>);
+pub struct Memory(BTreeMap<(String, u32), File>);
+
+/// Its name as it was given, and its contents.
+type File = (String, Arc<Vec<u8>>);
 
 impl Memory {
-    /// Adds a file, in place of any with that name.
+    /// Adds a file, in place of any with that name and upload.
     pub fn insert(&mut self, path: impl AsRef<Path>, bytes: Vec<u8>) {
         let name = Self::name_of(path.as_ref());
-        self.0.insert(name.to_lowercase(), (name, bytes.into()));
+        self.0.insert((name.to_lowercase(), upload_of(path.as_ref())), (name, bytes.into()));
     }
 
     /// Each file's name and contents.
@@ -43,16 +50,22 @@ impl Memory {
     }
 
     pub(crate) fn get(&self, path: &Path) -> io::Result<&[u8]> {
-        let found = self.0.get(&Self::name_of(path).to_lowercase());
-        found
-            .map(|(_, bytes)| bytes.as_slice())
+        self.find(path, upload_of(path))
+    }
+
+    fn find(&self, path: &Path, upload: u32) -> io::Result<&[u8]> {
+        let name = Self::name_of(path).to_lowercase();
+        let latest = |up_to| self.0.range((name.clone(), 0)..=(name.clone(), up_to)).next_back();
+        latest(upload)
+            .or_else(|| latest(u32::MAX))
+            .map(|(_, (_, bytes))| bytes.as_slice())
             .ok_or_else(|| io::Error::other("this file is missing; open or drop it too"))
     }
 
     pub(crate) fn open(&self, path: &Path) -> Result<(Model, Vec<String>)> {
         let format = format_of(path)?;
         let Loaded { model, notices } =
-            at(path, || Ok(format.read(self.get(path)?, &mut &*self)?))?;
+            at(path, || Ok(format.read(self.get(path)?, &mut Upload(self, upload_of(path)))?))?;
         Ok((model, condense_notices(notices)))
     }
 
@@ -105,9 +118,17 @@ impl Memory {
     }
 }
 
-impl Companions for &Memory {
+fn upload_of(path: &Path) -> u32 {
+    let number = || path.to_str()?.strip_prefix("upload-")?.split_once('/')?.0.parse().ok();
+    number().unwrap_or_default()
+}
+
+/// The files as a model of one upload finds them.
+struct Upload<'a>(&'a Memory, u32);
+
+impl Companions for Upload<'_> {
     fn read(&mut self, path: &str, _: Role) -> Result<Vec<u8>, String> {
-        self.get(path.as_ref()).map(<[u8]>::to_vec).map_err(|error| error.to_string())
+        self.0.find(path.as_ref(), self.1).map(<[u8]>::to_vec).map_err(|error| error.to_string())
     }
 
     fn decode(&mut self, bytes: &[u8]) -> Result<Image, String> {
@@ -135,5 +156,21 @@ impl Attachments for Beside<'_> {
 
     fn encode(&mut self, image: &Image) -> io::Result<Vec<u8>> {
         picture::png(image)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_later_upload_does_not_replace_a_file_in_use() {
+        let mut memory = Memory::default();
+        memory.insert("upload-2/a.stl", vec![2]);
+        memory.insert("upload-6/A.STL", vec![6]);
+        for (upload, expected) in [(1, 6), (2, 2), (5, 2), (6, 6), (7, 6)] {
+            let path = format!("upload-{upload}/models/a.stl");
+            assert_eq!(memory.get(path.as_ref()).unwrap(), [expected]);
+        }
     }
 }

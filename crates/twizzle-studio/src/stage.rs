@@ -198,6 +198,13 @@ impl Shown {
         for (step, (given, chosen)) in
             steps.iter_mut().zip(self.subject.steps.iter().zip(&self.prepared.chosen))
         {
+            // Steps that lie side by side come back in another order, and keep their percentages.
+            let is_own = |other: &&Step| {
+                other.kind == given.kind
+                    && given.get("range").is_some()
+                    && other.get("range") == given.get("range")
+            };
+            let chosen = self.prepared.chosen.iter().find(is_own).unwrap_or(chosen);
             let is_same = step.kind == given.kind
                 && step.kind == chosen.kind
                 && step.kind != twizzle::deform::Kind::Wrap;

@@ -101,6 +101,16 @@ impl<W: Workplace> Watcher for Worker<'_, W> {
         self.place.borrow_mut().progress(work, share)
     }
 
+    /// The controls are named much as the keys are.
+    fn setting(&self, key: &str) -> String {
+        let label = match key {
+            "budget" => "most triangles to add",
+            "points" => "discs",
+            _ => key,
+        };
+        format!("“{}”", crate::panel::widgets::capitalised(&label.replace('_', " ")))
+    }
+
     fn check_output(&mut self, path: &Path) -> Result {
         if self.inputs.contains(path) {
             return Err(format!("{} is an input. Choose another name.", path.display()).into());

@@ -6,21 +6,23 @@ const canvas = document.querySelector("canvas");
 const picker = document.querySelector("input[type=file]");
 const say = (text) => (document.querySelector("#message").textContent = text);
 
-// The files that have been given, by name. Only a worker reads a model.
+// The files that have been given, by upload and name, since two may share a name. Only a worker reads a model.
 const files = new Map();
 const projects = new Map();
 const picked = [];
 const dropped = [];
+let uploads = 0;
 let program;
 let isUnsaved = false;
 
 async function receive(list, arrivals) {
-  const given = [...list];
-  for (const file of given) {
-    files.set(file.name, file);
-    if (/\.twizzle$/i.test(file.name)) projects.set(file.name, await file.arrayBuffer());
+  const folder = `upload-${++uploads}/`;
+  const given = new Map([...list].map((file) => [folder + file.name, file]));
+  for (const [path, file] of given) {
+    files.set(path, file);
+    if (/\.twizzle$/i.test(path)) projects.set(path, await file.arrayBuffer());
   }
-  arrivals.push(...given.map((file) => file.name));
+  arrivals.push(...given.keys());
   wake();
 }
 
@@ -84,7 +86,7 @@ globalThis.host = {
   pickFiles: () => picker.click(),
   takePicked: () => picked.splice(0),
   takeDropped: () => dropped.splice(0),
-  projectBytes: (name) => new Uint8Array(projects.get(name) ?? 0),
+  projectBytes: (path) => new Uint8Array(projects.get(path) ?? 0),
   showTitle(title, unsaved) {
     document.title = title;
     isUnsaved = unsaved;

@@ -8,19 +8,17 @@ globalThis.host = {
   newContext: () => new OffscreenCanvas(1, 1).getContext("webgl2"),
 };
 
-// What tells each file that has been read from a later one of its name.
-const stamps = new Map();
+const read = new Set();
 
 onmessage = async ({ data: { program, files, task } }) => {
   try {
     await init({ module_or_path: program });
-    for (const [name, file] of files) {
-      const stamp = `${file.size} ${file.lastModified}`;
-      if (stamps.get(name) === stamp) continue;
+    for (const [path, file] of files) {
+      if (read.has(path)) continue;
       // One that has gone, or is a folder, is reported as missing if it is needed.
       const bytes = await file.arrayBuffer().catch(() => undefined);
-      if (bytes) addFile(name, new Uint8Array(bytes));
-      stamps.set(name, stamp);
+      if (bytes) addFile(path, new Uint8Array(bytes));
+      read.add(path);
     }
     const report = runTask(task);
     postMessage({ report }, [report.buffer]);

@@ -3,7 +3,7 @@
 #[cfg(test)]
 mod tests;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -201,7 +201,7 @@ impl Studio {
             (_, None) => Ok(()),
             (Purpose::SaveProject, Some(path)) => {
                 platform::save_project(&self.state.document.project, path).map(|()| {
-                    self.state.message = Some(Message::Note(format!("Saved {}", path.display())));
+                    self.state.message = Some(Message::Note(saved(path)));
                     self.state.document.mark_saved(path.clone());
                     self.finish_leaving(egui);
                 })
@@ -299,7 +299,7 @@ impl Studio {
         }
         if let Some(report) = exporter.poll() {
             let path = exporting.take().unwrap_or_default();
-            let lines = [format!("Saved {}", path.display())]
+            let lines = [saved(&path)]
                 .into_iter()
                 .chain(report.notes.into_iter().filter(|note| !stage.notes.contains(note)));
             *message = Some(report.result.map_or_else(Message::Failure, |_| {
@@ -389,6 +389,7 @@ impl Studio {
             scene.show(ui, &mut self.state, &self.panel);
         }
         if self.state.document.project.steps != before {
+            crate::scene::keep_directions(&mut self.state, &before);
             self.state.stage.show_full_strength(&self.state.document.project);
             egui.request_repaint();
         }
@@ -411,6 +412,13 @@ impl Studio {
         }
         self.show_status(egui);
     }
+}
+
+/// A page does not know where its downloads go.
+fn saved(path: &Path) -> String {
+    let name =
+        if platform::IS_DESKTOP { path.display().to_string() } else { Memory::name_of(path) };
+    format!("Saved {name}")
 }
 
 impl eframe::App for Studio {

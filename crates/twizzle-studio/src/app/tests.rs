@@ -221,3 +221,37 @@ fn saving_takes_what_is_being_typed() {
     desk.press_with(Key::S, Modifiers::COMMAND);
     assert!(std::fs::read_to_string(path).unwrap().contains("grinning"));
 }
+
+#[test]
+fn a_model_is_never_exported_as_the_points_that_were_asked_for_earlier() {
+    let mut desk = Desk::with("input = [{ shape = 'box' }]\nexport.points = 500");
+    for (is_model, expected) in [(false, Some(500)), (true, None)] {
+        desk.studio.state.commands.push(Command::Export);
+        desk.frame(Vec::new());
+        if is_model {
+            desk.studio.panel.export.choose_a_model();
+        }
+        desk.frame(Vec::new());
+        desk.press(Key::Enter);
+        assert!(!desk.studio.panel.export.is_open);
+        assert_eq!(desk.project().export.points, expected);
+    }
+}
+
+#[test]
+fn a_bend_keeps_its_direction_while_an_earlier_step_is_adjusted() {
+    // A quarter turn of the doughnut's upper end changes which side is the shorter.
+    let mut desk = Desk::with("input = [{ shape = 'doughnut' }]\nsteps = ['twist:0', 'bend:40']");
+    let bend = |desk: &Desk| {
+        let shown = desk.studio.state.stage.shown.as_ref().unwrap().borrow();
+        ["axis", "toward"].map(|key| shown.prepared.chosen[1].get(key).cloned())
+    };
+    let first = bend(&desk);
+    for twist in ["twist:90", "twist:170", "twist:200"] {
+        let before = desk.project().steps.clone();
+        desk.studio.state.document.project.steps[0] = twist.parse().unwrap();
+        crate::scene::keep_directions(&mut desk.studio.state, &before);
+        desk.catch_up();
+        assert_eq!((bend(&desk), &desk.studio.state.stage.fault), (first.clone(), &None));
+    }
+}

@@ -1,7 +1,8 @@
 //! The dialog that says what to export. Its choices go into the project, so the command repeats them.
 
-use eframe::egui::{self, DragValue, Modal, ScrollArea, Ui};
+use eframe::egui::{self, CollapsingHeader, DragValue, Modal, ScrollArea, Ui};
 use twizzle::matching::Quality;
+use twizzle::sample::Sampler;
 use twizzle::show::Show;
 use twizzle::{Refiner, Up};
 use twizzle_io::project::{Export, Input, Project};
@@ -13,10 +14,14 @@ use crate::app::State;
 use crate::platform::IS_DESKTOP;
 use crate::purpose::Purpose;
 
+/// As many as `twizzle sample` makes.
+const POINTS: usize = 100_000;
+
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Product {
     #[default]
     Model,
+    Points,
     Picture,
     Animation,
     /// The second shape's points, in the order that pairs them with the first's.
@@ -30,6 +35,10 @@ pub struct Dialog {
     /// What the file's name ends in.
     ending: &'static str,
     quality: Quality,
+    /// How many to sample.
+    points: usize,
+    /// Whether a match samples its shapes first.
+    samples_both: bool,
     /// The inputs that were in use when it was last open.
     inputs: Vec<Input>,
 }
@@ -39,16 +48,21 @@ impl Dialog {
         let is_morph = state.document.project.is_morph();
         if self.inputs != state.document.project.used_inputs() {
             self.inputs = state.document.project.used_inputs().to_vec();
-            let matching = state.document.project.export.matching;
+            let Export { matching, points, .. } = state.document.project.export;
+            let shown = state.stage.shown.as_ref().map(|shown| shown.borrow());
+            let is_solid = shown.is_some_and(|it| matches!(it.prepared.show, Show::Solid(_)));
             self.quality = matching.unwrap_or_default();
-            self.product = match (is_morph, matching) {
-                (true, Some(_)) if self.inputs.len() == 2 => Product::Matched,
-                (true, _) => Product::Animation,
-                (false, _) => Product::Model,
+            self.points = points.unwrap_or(POINTS);
+            self.samples_both = points.is_some() || (is_solid && matching.is_none());
+            self.product = match (is_morph, matching, points) {
+                (true, Some(_), _) if self.inputs.len() == 2 => Product::Matched,
+                (_, None, Some(_)) => Product::Points,
+                (true, ..) => Product::Animation,
+                (false, ..) => Product::Model,
             };
             self.ending = "";
         }
-        if tab == Tab::Picture && self.product == Product::Model {
+        if tab == Tab::Picture && matches!(self.product, Product::Model | Product::Points) {
             self.product = Product::Picture;
         }
         self.is_open = true;
@@ -98,6 +112,7 @@ impl Dialog {
         let project = &mut state.document.project;
         let mut products = vec![
             ("a model", Product::Model),
+            ("points", Product::Points),
             ("a picture", Product::Picture),
             ("an animation", Product::Animation),
         ];
@@ -105,30 +120,30 @@ impl Dialog {
             (project.used_inputs().len() == 2).then_some(("matched points", Product::Matched)),
         );
         choices(ui, "As", "", &mut self.product, &products);
-        let is_points = project.export.points.is_some()
-            || state
-                .stage
-                .shown
-                .as_ref()
-                .is_some_and(|it| matches!(it.borrow().prepared.show, Show::Morph(_)));
+        let is_points = state
+            .stage
+            .shown
+            .as_ref()
+            .is_some_and(|it| matches!(it.borrow().prepared.show, Show::Morph(_)));
         let formats = self.formats(project, is_points);
         if !formats.iter().any(|format| format.1 == self.ending) {
             let own =
                 project.inputs.first().and_then(|input| input.file.as_ref()?.extension()?.to_str());
             let same = formats.iter().find(|format| {
-                matches!(self.product, Product::Model | Product::Matched)
+                matches!(self.product, Product::Model | Product::Points | Product::Matched)
                     && own.is_some_and(|own| format.1[1..].eq_ignore_ascii_case(own))
             });
             self.ending = same.unwrap_or(&formats[0]).1;
         }
         choices(ui, "Format", "", &mut self.ending, &formats);
-        if self.product == Product::Model {
+        let is_model = matches!(self.product, Product::Model | Product::Points);
+        if is_model {
             state.stage.show_full_strength(project);
         }
         let shown = state.stage.shown.as_ref().map(|shown| shown.borrow());
         let show = shown.as_ref().map(|shown| &shown.prepared.show);
         if self.product == Product::Matched {
-            return match_settings(ui, project, &mut self.quality);
+            return self.match_settings(ui, &mut project.export);
         }
         if self.product != Product::Animation && (project.is_morph() || project.clip.is_some()) {
             ui.weak("It is the moment that the timeline shows.");
@@ -138,7 +153,19 @@ impl Dialog {
         }
         if self.product == Product::Animation {
             timing(ui, &mut project.shot, show);
-        } else if self.product == Product::Model {
+        } else if is_model {
+            if self.product == Product::Points {
+                self.sampling(ui, &mut project.export);
+                seed(ui, &mut project.export);
+            }
+            let is_y_up = shown.as_ref().is_some_and(|it| it.prepared.proxy.up == Up::Y);
+            if self.ending == ".stl"
+                && is_y_up
+                && !project.is_morph()
+                && project.export.up.is_none()
+            {
+                ui.weak("This model has Y up, and slicers expect Z. More settings can turn it.");
+            }
             let tolerance = shown
                 .as_ref()
                 .map_or(0.001, |shown| Refiner::fit(&shown.prepared.proxy).tolerance());
@@ -152,6 +179,34 @@ impl Dialog {
             }
             model_settings(ui, project, tolerance, holds_targets);
         }
+    }
+
+    fn match_settings(&mut self, ui: &mut Ui, export: &mut Export) {
+        ui.weak(
+            "The second shape's points, where its file has them, reordered so that each pairs with \
+             the first's point of the same number. For the first's, export points from Deform.",
+        );
+        let qualities =
+            [("fast", Quality::Fast), ("balanced", Quality::Balanced), ("best", Quality::Best)];
+        choices(
+            ui,
+            "Quality",
+            "how hard to look for a short pairing",
+            &mut self.quality,
+            &qualities,
+        );
+        seed(ui, export);
+        ui.checkbox(&mut self.samples_both, "Sample both first, so that they have as many");
+        if self.samples_both {
+            self.sampling(ui, export);
+        }
+    }
+
+    fn sampling(&mut self, ui: &mut Ui, export: &mut Export) {
+        row(ui, "Points", "so many, evenly spread", |ui| {
+            ui.add(DragValue::new(&mut self.points).range(1..=Sampler::LIMIT).speed(100))
+        });
+        ui.checkbox(&mut export.fit, "Stand them along Y, in the sphere of radius 1");
     }
 
     fn formats(&self, project: &Project, is_points: bool) -> Vec<(&'static str, &'static str)> {
@@ -171,7 +226,7 @@ impl Dialog {
                 ("XYZ", ".xyz", true),
                 ("VRM", ".vrm", is_avatar && !is_morph),
             ],
-            Product::Matched => &[
+            Product::Points | Product::Matched => &[
                 ("PLY", ".ply", true),
                 ("XYZ", ".xyz", true),
                 ("OBJ", ".obj", true),
@@ -196,7 +251,7 @@ impl Dialog {
             state.stage.loop_seconds(project).map(|seconds| (phase * seconds * 1e3).round() / 1e3);
         let has_moments = project.is_morph() || project.clip.is_some();
         let is_moment = match self.product {
-            Product::Model => has_moments,
+            Product::Model | Product::Points => has_moments,
             Product::Picture => has_moments || !state.stage.is_at_full_strength(),
             Product::Animation | Product::Matched => false,
         };
@@ -204,6 +259,9 @@ impl Dialog {
         project.shot.still = self.product == Product::Picture && project.shot.time.is_none();
         project.shot.turntable |= self.product == Product::Animation && seconds.is_none();
         project.export.between = None;
+        let is_sampled = self.product == Product::Points
+            || (self.product == Product::Matched && self.samples_both);
+        project.export.points = is_sampled.then_some(self.points);
         project.export.matching = (self.product == Product::Matched).then_some(self.quality);
         state
             .files
@@ -218,7 +276,11 @@ fn model_settings(ui: &mut Ui, project: &mut Project, tolerance: f32, holds_targ
     if is_posed && holds_targets {
         ui.checkbox(&mut export.keep_targets, "Keep the morph targets, in place of this pose");
     }
-    ui.collapsing("More settings", |ui| {
+    // What changes the result is never out of sight.
+    let Export { up, scale, tolerance: given, budget, keep_topology, .. } = *export;
+    let is_any_set =
+        up.is_some() || scale.is_some() || given.is_some() || budget.is_some() || keep_topology;
+    CollapsingHeader::new("More settings").open(is_any_set.then_some(true)).show(ui, |ui| {
         choices(
             ui,
             "Up axis",
@@ -234,10 +296,6 @@ fn model_settings(ui: &mut Ui, project: &mut Project, tolerance: f32, holds_targ
             1000.0,
             1e-9,
         );
-        sampling(ui, "Turn it into points", export);
-        if export.points.is_some() {
-            seed(ui, export);
-        }
         if is_refined {
             ui.checkbox(&mut export.keep_topology, "Add no triangles");
             switched(
@@ -253,24 +311,16 @@ fn model_settings(ui: &mut Ui, project: &mut Project, tolerance: f32, holds_targ
     });
 }
 
-fn match_settings(ui: &mut Ui, project: &mut Project, quality: &mut Quality) {
-    ui.weak("The second shape's points, reordered so that each pairs with the first's point of the same number. Both need as many.");
-    let qualities =
-        [("fast", Quality::Fast), ("balanced", Quality::Balanced), ("best", Quality::Best)];
-    choices(ui, "Quality", "how hard to look for a short pairing", quality, &qualities);
-    sampling(ui, "Turn both into points first", &mut project.export);
-    seed(ui, &mut project.export);
-}
-
-fn sampling(ui: &mut Ui, label: &str, export: &mut Export) {
-    switched(ui, label, "so many, evenly spread", &mut export.points, 100_000, 1);
-    if export.points.is_some() {
-        ui.checkbox(&mut export.fit, "Stand them along Y, in the sphere of radius 1");
-    }
-}
-
 fn seed(ui: &mut Ui, export: &mut Export) {
     row(ui, "Seed", "picks other points", |ui| {
         ui.add(DragValue::new(&mut export.seed).range(0..=u32::MAX).clamp_existing_to_range(false))
     });
+}
+
+#[cfg(test)]
+impl Dialog {
+    /// As if "a model" had been clicked.
+    pub fn choose_a_model(&mut self) {
+        self.product = Product::Model;
+    }
 }

@@ -4,7 +4,7 @@ use eframe::egui::{self, DragValue, Modal, TextEdit, Ui};
 use twizzle::show::Show;
 use twizzle::{Language, ShaderOptions};
 
-use super::widgets::{choices, primary, row};
+use super::widgets::{choices, is_entered, primary, row};
 use crate::Result;
 use crate::app::State;
 use crate::message::Message;
@@ -52,7 +52,9 @@ impl Dialog {
             let stage = &state.stage;
             let is_ready = stage.fault.is_none() && !stage.is_behind(&state.document.project);
             ui.horizontal(|ui| {
-                if ui.add_enabled(is_ready && options.is_ok(), primary("Copy")).clicked()
+                let is_clicked =
+                    ui.add_enabled(is_ready && options.is_ok(), primary("Copy")).clicked();
+                if (is_clicked || (is_ready && is_entered(ui)))
                     && let (Ok(options), Some(shown)) = (&options, &stage.shown)
                     && let Show::Model(act) = &shown.borrow().prepared.show
                 {

@@ -36,7 +36,7 @@ extern "C" {
     #[wasm_bindgen(js_name = takeDropped)]
     fn take_dropped() -> Vec<String>;
     #[wasm_bindgen(js_name = projectBytes)]
-    fn project_bytes(name: &str) -> Vec<u8>;
+    fn project_bytes(path: &str) -> Vec<u8>;
     #[wasm_bindgen(js_name = showTitle)]
     fn show_page_title(title: &str, is_unsaved: bool);
 
@@ -96,8 +96,8 @@ pub fn wake() {
 }
 
 #[wasm_bindgen(js_name = addFile)]
-pub fn add_file(name: &str, bytes: Vec<u8>) {
-    UPLOADS.with_borrow_mut(|uploads| uploads.insert(name, bytes));
+pub fn add_file(path: &str, bytes: Vec<u8>) {
+    UPLOADS.with_borrow_mut(|uploads| uploads.insert(path, bytes));
 }
 
 #[wasm_bindgen(js_name = runTask)]
@@ -110,7 +110,10 @@ pub fn run_task(task: &[u8]) -> Result<Vec<u8>, JsError> {
         generation,
         assets: None,
     };
-    let report = CACHE.with_borrow_mut(|cache| task.run(cache, Browser { reported: -1.0 }));
+    let mut report = CACHE.with_borrow_mut(|cache| task.run(cache, Browser { reported: -1.0 }));
+    for text in report.notes.iter_mut().chain(report.result.as_mut().err()) {
+        *text = without_uploads(text);
+    }
     message(|| postcard::to_vec(&report)).map_err(fault)
 }
 
@@ -119,11 +122,46 @@ fn fault(error: impl std::fmt::Display) -> JsError {
 }
 
 pub fn open_project(path: &Path) -> Result<Project> {
-    let name = Memory::name_of(path);
-    Ok(Project::from_bytes(&project_bytes(&name)).map_err(|cause| format!("{name}: {cause}"))?)
+    let mut project = Project::from_bytes(&project_bytes(&path.to_string_lossy()))
+        .map_err(|cause| format!("{}: {cause}", Memory::name_of(path)))?;
+    let upload = path.parent().unwrap_or(path).display();
+    project.map_paths(&|file| format!("{upload}/{}", file.display()).into())?;
+    Ok(project)
 }
 
+/// A text as the person knows its paths: without the `upload-NUMBER/` that each has on the page.
+fn without_uploads(text: &str) -> String {
+    let mut pieces = text.split("upload-");
+    let mut plain = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        match piece.split_once('/').filter(|(number, _)| number.parse::<u32>().is_ok()) {
+            Some((_, rest)) => plain.push_str(rest),
+            None => plain.extend(["upload-", piece]),
+        }
+    }
+    plain
+}
+
+/// Files are found by name, so a second one of the same name is saved as `2-NAME`.
 pub fn save_project(project: &Project, path: &Path) -> Result {
+    let mut project = project.clone();
+    let seen = RefCell::new(Vec::<PathBuf>::new());
+    project.map_paths(&|file| {
+        let mut seen = seen.borrow_mut();
+        let name = Memory::name_of(file);
+        let earlier = seen.iter().take_while(|&other| other != file);
+        let namesakes =
+            earlier.filter(|other| Memory::name_of(other).eq_ignore_ascii_case(&name)).count();
+        if !seen.iter().any(|other| other == file) {
+            seen.push(file.to_owned());
+        }
+        let plain = PathBuf::from(without_uploads(&file.to_string_lossy()));
+        if namesakes == 0 {
+            plain
+        } else {
+            plain.with_file_name(format!("{}-{name}", namesakes + 1))
+        }
+    })?;
     download(&Memory::name_of(path), project.to_text()?.as_bytes());
     Ok(())
 }

@@ -248,7 +248,7 @@ fn along_track(track: &[(f64, Point)], amount: f64, goal: Pos2, lens: &Lens) -> 
     Some(rounded(best.1, track[track.len() - 1].0 - track[0].0))
 }
 
-fn place_last(shown: &Shown, steps: &[Step]) -> Option<Placed> {
+pub(super) fn place_last(shown: &Shown, steps: &[Step]) -> Option<Placed> {
     let (mut stack, mut chosen) = shown.place(steps)?;
     let last = steps.last()?;
     // Steps that lie side by side come back in another order, and keep their percentages.

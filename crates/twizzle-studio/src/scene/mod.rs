@@ -1,6 +1,7 @@
 //! The part of the window that shows the subject: its camera, and the handles over it.
 
 mod camera;
+mod directions;
 mod dragging;
 mod grips;
 mod handles;
@@ -11,6 +12,7 @@ mod painting;
 use std::rc::Rc;
 use std::sync::Arc;
 
+pub use directions::keep_directions;
 use eframe::egui::{Rect, Sense, Ui, Vec2};
 pub use grips::rounded;
 pub use painting::forget_painting;

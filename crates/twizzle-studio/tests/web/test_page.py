@@ -164,6 +164,19 @@ class PageTest(unittest.TestCase):
             red, _, blue = np.asarray(gif.convert("RGB")).astype(int).transpose(2, 0, 1)
             self.assertGreater((red > blue + 30).mean(), 0.05)
 
+    def test_a_file_of_the_same_name_leaves_the_open_one_alone(self):
+        self.visit()
+        (self.folder / "other").mkdir()
+        faces = "f 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n"
+        self.upload(self.write("a.obj", f"v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\n{faces}"))
+        self.wait_for_title("a.obj (ready)")
+        self.upload(self.write("other/a.obj", f"v 0 0 0\n{faces}"))
+        self.until("the refusal", lambda: self.page.title().startswith("a.obj (a.obj: "))
+        exported = json.loads(twizzle("info", "--json", self.export()))
+        self.assertAlmostEqual(exported["volume"], 1 / 6)
+        project = self.download(lambda: self.page.keyboard.press("Control+s"))
+        self.assertIn('file = "a.obj"', project.read_text())
+
     def test_a_phone_drags_a_handle_with_a_finger(self):
         self.visit(viewport={"width": 390, "height": 780}, has_touch=True, is_mobile=True)
         self.upload(self.write("a.twizzle", "version = 1\nsteps = ['bend:30']\ninput = [{shape = 'sweet'}]"))
