@@ -119,7 +119,9 @@ impl Dialog {
         products.extend(
             (project.used_inputs().len() == 2).then_some(("matched points", Product::Matched)),
         );
-        choices(ui, "As", "", &mut self.product, &products);
+        if choices(ui, "As", "", &mut self.product, &products) {
+            self.ending = "";
+        }
         let is_points = state
             .stage
             .shown

@@ -46,6 +46,11 @@ pub fn messages(ui: &mut Ui, area: Rect, state: &mut State) {
         });
     }
     let needs_shape = document.project.is_morph() && document.project.inputs.len() < 2;
+    if needs_shape {
+        card.show(ui, |ui| {
+            ui.label("A morph needs a second shape. Your model is still under Deform.")
+        });
+    }
     if let Some(fault) = stage.fault.clone().filter(|_| !is_busy && !needs_shape) {
         card.show(ui, |ui| {
             ui.colored_label(Color32::LIGHT_RED, fault);
